@@ -1,0 +1,71 @@
+cmake_minimum_required(VERSION 3.25)
+project(isel-triage VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Finds, judges, reduces and works around LLVM back-end failures")
+
+option(TRIAGE_WERROR "Treat warnings as errors" OFF)
+option(TRIAGE_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+# Assertions stay on in every build type.
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the installed layout, so the program finds its parts the same way in both.
+set(TRIAGE_PRIVATE_DIR lib/isel-triage)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TRIAGE_PRIVATE_DIR})
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
+add_compile_definitions(_GNU_SOURCE TRIAGE_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR})
+if(TRIAGE_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(TRIAGE_SANITIZE)
+    add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.74)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET GLOBAL sqlite3)
+
+# Only the headers: libLLVM is loaded at run time and must never also be linked.
+find_path(LLVM_C_INCLUDE_DIR llvm-c/Core.h PATHS /usr/lib/llvm-22/include NO_DEFAULT_PATH REQUIRED)
+add_library(llvm_headers INTERFACE)
+target_include_directories(llvm_headers SYSTEM INTERFACE ${LLVM_C_INCLUDE_DIR})
+
+# A layer is a static library of one folder's C files, linked to the layers that it may include.
+function(add_layer name)
+    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
+    if(sources)
+        add_library(layer_${name} STATIC ${sources})
+        target_link_libraries(layer_${name} PUBLIC ${ARGN})
+    else()
+        add_library(layer_${name} INTERFACE)
+        target_link_libraries(layer_${name} INTERFACE ${ARGN})
+    endif()
+endfunction()
+
+add_layer(codegen llvm_headers PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
+add_layer(generator layer_codegen)
+add_layer(db layer_generator PkgConfig::SQLITE)
+add_layer(reports layer_db)
+add_layer(triage layer_reports)
+add_layer(fuzz layer_triage)
+
+enable_testing()
+file(GLOB parts CONFIGURE_DEPENDS cli/CMakeLists.txt fallback/CMakeLists.txt triage/*/CMakeLists.txt
+     fuzz/*/CMakeLists.txt bench/CMakeLists.txt tests/CMakeLists.txt)
+foreach(part ${parts})
+    cmake_path(GET part PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
