@@ -10,7 +10,7 @@ foreach(source ${unit_tests})
     set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endforeach()
 
-find_program(LIT NAMES lit.py lit PATHS /usr/lib/llvm-22/build/utils/lit NO_DEFAULT_PATH)
+find_program(LIT lit PATHS /usr/lib/llvm-22/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true cli/*)
 foreach(suite ${suites})
     cmake_path(GET suite FILENAME name)
