@@ -62,6 +62,9 @@ add_layer(reports layer_db)
 add_layer(triage layer_reports)
 add_layer(fuzz layer_triage)
 
+configure_file(scripts/triage-link-llvm bin/triage-link-llvm COPYONLY)
+install(PROGRAMS scripts/triage-link-llvm TYPE BIN)
+
 enable_testing()
 file(GLOB parts CONFIGURE_DEPENDS cli/CMakeLists.txt fallback/CMakeLists.txt triage/*/CMakeLists.txt
      fuzz/*/CMakeLists.txt bench/CMakeLists.txt tests/CMakeLists.txt)
