@@ -1,0 +1,14 @@
+# The LLVM* symbols stay undefined, so that they bind to whichever libLLVM the host has.
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+list(FILTER sources EXCLUDE REGEX "/fallback/example/")
+add_library(isel-fallback SHARED ${sources})
+target_link_libraries(isel-fallback PRIVATE $<BUILD_INTERFACE:llvm_headers>)
+target_include_directories(isel-fallback INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+set_target_properties(isel-fallback PROPERTIES C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION} SOVERSION 0
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# The example, as build/tests/expand: the quickest way to see what an expansion emits.
+find_library(LLVM_LIBRARY LLVM PATHS ${LLVM_C_INCLUDE_DIR}/../lib NO_DEFAULT_PATH REQUIRED)
+add_executable(expand example/expand.c)
+target_link_libraries(expand PRIVATE isel-fallback llvm_headers ${LLVM_LIBRARY})
+set_target_properties(expand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,0 +1,410 @@
+/* The straight-line half of the emitter: types, constants, arithmetic and conversions. */
+#include "fallback/emitter.h"
+
+#include <assert.h>
+#include <string.h>
+
+Type type_of(Value x)
+{
+    return LLVMTypeOf(x);
+}
+
+Type int_type(Emitter *e, unsigned width)
+{
+    return LLVMIntTypeInContext(e->context, width);
+}
+
+Type float_type(Emitter *e)
+{
+    return LLVMFloatTypeInContext(e->context);
+}
+
+Type double_type(Emitter *e)
+{
+    return LLVMDoubleTypeInContext(e->context);
+}
+
+typedef struct {
+    LLVMTypeKind kind;
+    unsigned width, exponent_bits;
+} Format;
+
+static const Format formats[] = {
+    {LLVMHalfTypeKind, 16, 5},        {LLVMBFloatTypeKind, 16, 8},  {LLVMFloatTypeKind, 32, 8},
+    {LLVMDoubleTypeKind, 64, 11},     {LLVMFP128TypeKind, 128, 15}, {LLVMX86_FP80TypeKind, 80, 15},
+    {LLVMPPC_FP128TypeKind, 128, 11},
+};
+
+static const Format *format_of(Type type)
+{
+    for (size_t i = 0; i < COUNT(formats); i++) {
+        if (formats[i].kind == LLVMGetTypeKind(type)) {
+            return &formats[i];
+        }
+    }
+    return NULL;
+}
+
+bool is_float(Type type)
+{
+    return format_of(type) != NULL;
+}
+
+bool is_vector(Type type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+Type scalar_of(Type type)
+{
+    return is_vector(type) ? LLVMGetElementType(type) : type;
+}
+
+unsigned width_of(Type type)
+{
+    const Format *format = format_of(type);
+    return format ? format->width : LLVMGetIntTypeWidth(type);
+}
+
+unsigned exponent_bits(Type type)
+{
+    const Format *format = format_of(type);
+    assert(format);
+    return format->exponent_bits;
+}
+
+unsigned fraction_bits(Type type)
+{
+    return width_of(type) - exponent_bits(type) - 1;
+}
+
+int exponent_bias(Type type)
+{
+    return (1 << (exponent_bits(type) - 1)) - 1;
+}
+
+Value constant(Type type, double value)
+{
+    return LLVMConstReal(type, value);
+}
+
+Value integer(Type type, int64_t value)
+{
+    unsigned width = width_of(type);
+    if (width < 64) {
+        return LLVMConstInt(type, (uint64_t)value & ((UINT64_C(1) << width) - 1), false);
+    }
+    return LLVMConstInt(type, value, true);
+}
+
+Value like(Value x, double value)
+{
+    return is_float(type_of(x)) ? constant(type_of(x), value) : integer(type_of(x), (int64_t)value);
+}
+
+Value bit_range(Type type, unsigned from, unsigned count)
+{
+    unsigned word_count = (width_of(type) + 63) / 64;
+    uint64_t words[word_count];
+    memset(words, 0, sizeof words);
+    for (unsigned i = from; i < from + count && i < width_of(type); i++) {
+        words[i / 64] |= UINT64_C(1) << i % 64;
+    }
+    return LLVMConstIntOfArbitraryPrecision(type, word_count, words);
+}
+
+Value low_bits(Type type, unsigned count)
+{
+    return bit_range(type, 0, count);
+}
+
+Value single_bit(Type type, unsigned position)
+{
+    return bit_range(type, position, 1);
+}
+
+Value truth(Emitter *e, bool value)
+{
+    return integer(int_type(e, 1), value);
+}
+
+static bool holds_floats(Value x)
+{
+    return is_float(scalar_of(type_of(x)));
+}
+
+Value add(Emitter *e, Value x, Value y)
+{
+    return (holds_floats(x) ? LLVMBuildFAdd : LLVMBuildAdd)(e->builder, x, y, "");
+}
+
+Value subtract(Emitter *e, Value x, Value y)
+{
+    return (holds_floats(x) ? LLVMBuildFSub : LLVMBuildSub)(e->builder, x, y, "");
+}
+
+Value multiply(Emitter *e, Value x, Value y)
+{
+    return (holds_floats(x) ? LLVMBuildFMul : LLVMBuildMul)(e->builder, x, y, "");
+}
+
+Value divide(Emitter *e, Value x, Value y)
+{
+    return (holds_floats(x) ? LLVMBuildFDiv : LLVMBuildUDiv)(e->builder, x, y, "");
+}
+
+Value modulo(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildURem(e->builder, x, y, "");
+}
+
+Value negate(Emitter *e, Value x)
+{
+    return (holds_floats(x) ? LLVMBuildFNeg : LLVMBuildNeg)(e->builder, x, "");
+}
+
+Value absolute(Emitter *e, Value x)
+{
+    return holds_floats(x) ? intrinsic(e, "llvm.fabs", &x, 1) : choose(e, is_negative(e, x), negate(e, x), x);
+}
+
+Value fused(Emitter *e, Value x, Value y, Value z)
+{
+    return intrinsic(e, "llvm.fma", (Value[]){x, y, z}, 3);
+}
+
+Value square_root(Emitter *e, Value x)
+{
+    return intrinsic(e, "llvm.sqrt", &x, 1);
+}
+
+Value bit_and(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildAnd(e->builder, x, y, "");
+}
+
+Value bit_or(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildOr(e->builder, x, y, "");
+}
+
+Value bit_xor(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildXor(e->builder, x, y, "");
+}
+
+Value bit_not(Emitter *e, Value x)
+{
+    return LLVMBuildNot(e->builder, x, "");
+}
+
+Value shift_left(Emitter *e, Value x, Value amount)
+{
+    return LLVMBuildShl(e->builder, x, resize(e, type_of(x), amount), "");
+}
+
+Value shift_right(Emitter *e, Value x, Value amount)
+{
+    return LLVMBuildLShr(e->builder, x, resize(e, type_of(x), amount), "");
+}
+
+Value shift_right_signed(Emitter *e, Value x, Value amount)
+{
+    return LLVMBuildAShr(e->builder, x, resize(e, type_of(x), amount), "");
+}
+
+Value shift_left_by(Emitter *e, Value x, unsigned amount)
+{
+    return amount ? shift_left(e, x, like(x, amount)) : x;
+}
+
+Value shift_right_by(Emitter *e, Value x, unsigned amount)
+{
+    return amount ? shift_right(e, x, like(x, amount)) : x;
+}
+
+Value shift_right_signed_by(Emitter *e, Value x, unsigned amount)
+{
+    return amount ? shift_right_signed(e, x, like(x, amount)) : x;
+}
+
+Value leading_zeros(Emitter *e, Value x)
+{
+    return intrinsic(e, "llvm.ctlz", (Value[]){x, truth(e, false)}, 2);
+}
+
+static Value compare(Emitter *e, LLVMRealPredicate real, LLVMIntPredicate whole, Value x, Value y)
+{
+    return holds_floats(x) ? LLVMBuildFCmp(e->builder, real, x, y, "")
+                           : LLVMBuildICmp(e->builder, whole, x, y, "");
+}
+
+Value equal(Emitter *e, Value x, Value y)
+{
+    return compare(e, LLVMRealOEQ, LLVMIntEQ, x, y);
+}
+
+Value not_equal(Emitter *e, Value x, Value y)
+{
+    return compare(e, LLVMRealUNE, LLVMIntNE, x, y);
+}
+
+Value less(Emitter *e, Value x, Value y)
+{
+    return compare(e, LLVMRealOLT, LLVMIntSLT, x, y);
+}
+
+Value less_equal(Emitter *e, Value x, Value y)
+{
+    return compare(e, LLVMRealOLE, LLVMIntSLE, x, y);
+}
+
+Value greater(Emitter *e, Value x, Value y)
+{
+    return compare(e, LLVMRealOGT, LLVMIntSGT, x, y);
+}
+
+Value greater_equal(Emitter *e, Value x, Value y)
+{
+    return compare(e, LLVMRealOGE, LLVMIntSGE, x, y);
+}
+
+Value unordered(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildFCmp(e->builder, LLVMRealUNO, x, y, "");
+}
+
+Value below(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildICmp(e->builder, LLVMIntULT, x, y, "");
+}
+
+Value below_equal(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildICmp(e->builder, LLVMIntULE, x, y, "");
+}
+
+Value above(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildICmp(e->builder, LLVMIntUGT, x, y, "");
+}
+
+Value above_equal(Emitter *e, Value x, Value y)
+{
+    return LLVMBuildICmp(e->builder, LLVMIntUGE, x, y, "");
+}
+
+Value is_zero(Emitter *e, Value x)
+{
+    return equal(e, x, LLVMConstNull(type_of(x)));
+}
+
+Value is_nonzero(Emitter *e, Value x)
+{
+    return not_equal(e, x, LLVMConstNull(type_of(x)));
+}
+
+Value is_negative(Emitter *e, Value x)
+{
+    Value word = bits(e, x);
+    return less(e, word, like(word, 0));
+}
+
+Value is_nan(Emitter *e, Value x)
+{
+    return unordered(e, x, x);
+}
+
+Value choose(Emitter *e, Value condition, Value if_true, Value if_false)
+{
+    return LLVMBuildSelect(e->builder, condition, if_true, if_false, "");
+}
+
+Value bits(Emitter *e, Value x)
+{
+    return from_bits(e, int_type(e, width_of(type_of(x))), x);
+}
+
+Value from_bits(Emitter *e, Type type, Value x)
+{
+    return LLVMBuildBitCast(e->builder, x, type, "");
+}
+
+Value resize(Emitter *e, Type type, Value x)
+{
+    return holds_floats(x) ? LLVMBuildFPCast(e->builder, x, type, "")
+                           : LLVMBuildIntCast2(e->builder, x, type, false, "");
+}
+
+Value resize_signed(Emitter *e, Type type, Value x)
+{
+    return LLVMBuildIntCast2(e->builder, x, type, true, "");
+}
+
+Value from_signed(Emitter *e, Type type, Value x)
+{
+    return LLVMBuildSIToFP(e->builder, x, type, "");
+}
+
+Value from_unsigned(Emitter *e, Type type, Value x)
+{
+    return LLVMBuildUIToFP(e->builder, x, type, "");
+}
+
+Value to_signed(Emitter *e, Type type, Value x)
+{
+    return LLVMBuildFPToSI(e->builder, x, type, "");
+}
+
+Value to_unsigned(Emitter *e, Type type, Value x)
+{
+    return LLVMBuildFPToUI(e->builder, x, type, "");
+}
+
+Value pair(Emitter *e, Value first, Value second)
+{
+    Type type = LLVMStructTypeInContext(e->context, (Type[]){type_of(first), type_of(second)}, 2, false);
+    Value half = LLVMBuildInsertValue(e->builder, LLVMGetPoison(type), first, 0, "");
+    return LLVMBuildInsertValue(e->builder, half, second, 1, "");
+}
+
+Value member(Emitter *e, Value aggregate, unsigned index)
+{
+    /* Looking through insertvalue keeps structs, which SPIR-V handles badly, out of the output. */
+    for (; LLVMIsAInsertValueInst(aggregate) && LLVMGetNumIndices(aggregate) == 1;
+         aggregate = LLVMGetOperand(aggregate, 0)) {
+        if (LLVMGetIndices(aggregate)[0] == index) {
+            return LLVMGetOperand(aggregate, 1);
+        }
+    }
+    return LLVMBuildExtractValue(e->builder, aggregate, index, "");
+}
+
+Value lane(Emitter *e, Value vector, unsigned index)
+{
+    return LLVMBuildExtractElement(e->builder, vector, integer(int_type(e, 32), index), "");
+}
+
+Value with_lane(Emitter *e, Value vector, unsigned index, Value x)
+{
+    return LLVMBuildInsertElement(e->builder, vector, x, integer(int_type(e, 32), index), "");
+}
+
+Value frozen(Emitter *e, Value x)
+{
+    return LLVMBuildFreeze(e->builder, x, "");
+}
+
+Value intrinsic(Emitter *e, const char *name, Value *operands, unsigned count)
+{
+    return intrinsic_on(e, name, (Type[]){type_of(operands[0])}, 1, operands, count);
+}
+
+Value intrinsic_on(Emitter *e, const char *name, Type *types, unsigned type_count, Value *operands,
+                   unsigned count)
+{
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    assert(id);
+    Value callee = LLVMGetIntrinsicDeclaration(e->module, id, types, type_count);
+    return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(callee), callee, operands, count, "");
+}

@@ -1,0 +1,79 @@
+/* Looks up and emits the rows of the expansion tables. */
+#include "fallback/expansion.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Expansion *const tables[] = {maths_expansions, exact_expansions, integer_expansions};
+
+unsigned type_class(Type type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMHalfTypeKind:
+        return ON_HALF;
+    case LLVMBFloatTypeKind:
+        return ON_BFLOAT;
+    case LLVMFloatTypeKind:
+        return ON_FLOAT;
+    case LLVMDoubleTypeKind:
+        return ON_DOUBLE;
+    case LLVMFP128TypeKind:
+        return ON_FP128;
+    case LLVMIntegerTypeKind:
+        return ON_INTEGER;
+    case LLVMPointerTypeKind:
+        return ON_POINTER;
+    default:
+        return ON_OTHER;
+    }
+}
+
+static bool fits(const Expansion *row, Type operand, Type result)
+{
+    return (row->operand & type_class(operand)) && (!row->result || (row->result & type_class(result))) &&
+           (!row->accepts || row->accepts(operand, result));
+}
+
+const Expansion *expansion_find(const char *operation, Type operand, Type result)
+{
+    for (size_t i = 0; i < COUNT(tables); i++) {
+        for (const Expansion *row = tables[i]; row->operation; row++) {
+            if (strcmp(row->operation, operation) == 0 && fits(row, operand, result)) {
+                return row;
+            }
+        }
+    }
+    return NULL;
+}
+
+static Value emit_body(Emitter *e, Value *operands, const void *data)
+{
+    const Expansion *row = data;
+    if (row->unary) {
+        return row->unary(e, operands[0]);
+    }
+    return row->binary ? row->binary(e, operands[0], operands[1])
+                       : row->ternary(e, operands[0], operands[1], operands[2]);
+}
+
+Value expansion_emit(Emitter *e, const Expansion *row, Type result, Value *operands)
+{
+    Emitter inner = *e;
+    inner.result = result;
+    if (!row->outlined) {
+        return emit_body(&inner, operands, row);
+    }
+    char name[64];
+    const char *stem = row->operation + (strncmp(row->operation, "llvm.", 5) == 0 ? 5 : 0);
+    bool compares = strcmp(stem, "fcmp") == 0 || strcmp(stem, "icmp") == 0;
+    snprintf(name, sizeof name, compares ? "%s%d" : "%s", stem, e->predicate);
+    return outline(&inner, name, result, operands, row->unary ? 1 : row->binary ? 2 : 3, emit_body, row);
+}
+
+Value expanded(Emitter *e, const char *operation, Type result, Value *operands)
+{
+    const Expansion *row = expansion_find(operation, type_of(operands[0]), result);
+    assert(row);
+    return expansion_emit(e, row, result, operands);
+}

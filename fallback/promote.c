@@ -1,0 +1,32 @@
+/* Computes on half and bfloat in float. Float has more than twice their digits, so rounding twice is harmless
+ * for +, -, *, / and sqrt. */
+#include "fallback/expansion.h"
+#include "fallback/rewrite.h"
+
+static Value narrowed(Emitter *e, Type type, Value x)
+{
+    if (type_of(x) == type || is_float(type)) {
+        return type_of(x) == type ? x : resize(e, type, x);
+    }
+    Value first = narrowed(e, LLVMStructGetTypeAtIndex(type, 0), member(e, x, 0));
+    return pair(e, first, narrowed(e, LLVMStructGetTypeAtIndex(type, 1), member(e, x, 1)));
+}
+
+Rewrite rewrite_by_promotion(Emitter *e, const Site *site)
+{
+    Type narrow = site_type(site);
+    if (!is_elementwise(site) || !(type_class(narrow) & ON_NARROW) || site_is(site, "fpext")) {
+        return (Rewrite){0};
+    }
+    Site wide = *site;
+    wide.result = result_with(e, site->result, narrow, float_type(e));
+    for (unsigned i = 0; i < site->count; i++) {
+        if (type_of(site->operands[i]) == narrow) {
+            wide.operands[i] = resize(e, float_type(e), site->operands[i]);
+        }
+    }
+    /* The target's own float operation may be one of those that it gets wrong. */
+    const Expansion *row = expansion_find(site->operation, float_type(e), wide.result);
+    Value x = row ? expansion_emit(e, row, wide.result, wide.operands) : site_emit(e, &wide);
+    return (Rewrite){"promote", narrowed(e, site->result, x)};
+}

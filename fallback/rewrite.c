@@ -1,0 +1,57 @@
+/* Chooses how to rewrite an operation. */
+#include "fallback/rewrite.h"
+
+#include "fallback/expansion.h"
+
+#include <string.h>
+
+static Rewrite rewrite_by_table(Emitter *e, const Site *site)
+{
+    const Expansion *row =
+        site->count ? expansion_find(site->operation, type_of(site->operands[0]), site->result) : NULL;
+    if (!row) {
+        return (Rewrite){0};
+    }
+    Site copy = *site;
+    const char *name = row->operation + (site_is_intrinsic(site) ? strlen("llvm.") : 0);
+    return (Rewrite){name, expansion_emit(e, row, site->result, copy.operands)};
+}
+
+static Rewrite (*const strategies[])(Emitter *, const Site *) = {
+    rewrite_by_splitting,
+    rewrite_by_table,
+    rewrite_by_promotion,
+};
+
+Rewrite rewrite(Emitter *e, const Site *site)
+{
+    e->predicate = site->predicate;
+    for (size_t i = 0; i < COUNT(strategies); i++) {
+        Rewrite done = strategies[i](e, site);
+        if (done.expansion || done.refusal) {
+            return done;
+        }
+    }
+    return (Rewrite){.refusal = "there is no expansion for this operation on this type"};
+}
+
+static bool is_exotic(Type type)
+{
+    unsigned class = type_class(scalar_of(type));
+    return class == ON_INTEGER ? width_of(scalar_of(type)) > 64 : class & (ON_BFLOAT | ON_FP128);
+}
+
+bool rewrite_by_default(Emitter *e, const Site *site)
+{
+    if (!is_elementwise(site)) {
+        return false;
+    }
+    Type operand = scalar_of(type_of(site->operands[0]));
+    Type result = result_with(e, site->result, NULL, NULL);
+    if (!site_is_intrinsic(site) && !site_is(site, "frem") && !is_exotic(operand) && !is_exotic(result)) {
+        return false;
+    }
+    return expansion_find(site->operation, operand, result) ||
+           ((type_class(operand) & ON_NARROW) &&
+            expansion_find(site->operation, float_type(e), result_with(e, result, operand, float_type(e))));
+}

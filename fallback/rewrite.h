@@ -1,0 +1,27 @@
+/* The ways to rewrite one operation. */
+#pragma once
+
+#include "fallback/site.h"
+
+/* All NULL if the strategy does not apply. A strategy that refuses emits nothing. */
+typedef struct {
+    const char *expansion; /* a static name, if the operation was rewritten */
+    Value value;           /* its new result; NULL if it has none */
+    const char *refusal;   /* a static reason, if it must stay */
+} Rewrite;
+
+/* Emits the replacement by the first strategy that applies, or says why there is none. */
+Rewrite rewrite(Emitter *e, const Site *site);
+
+/* Whether "all" covers the operation. */
+bool rewrite_by_default(Emitter *e, const Site *site);
+
+/* The strategies. */
+Rewrite rewrite_by_splitting(Emitter *e, const Site *site);
+Rewrite rewrite_by_promotion(Emitter *e, const Site *site);
+
+/* Whether each lane of the result depends on that lane of the operands alone. */
+bool is_elementwise(const Site *site);
+
+/* The site's result type with every `from` in it, or every vector if `from` is NULL, made scalar `to`. */
+Type result_with(Emitter *e, Type result, Type from, Type to);

@@ -1,0 +1,32 @@
+/* An instruction seen as an operation on operands, so that it can be emitted again on other types. */
+#pragma once
+
+#include "fallback/emitter.h"
+
+enum {
+    MAX_OPERANDS = 8
+};
+
+typedef struct {
+    char operation[96]; /* "llvm.pow", "fptoui", "atomicrmw add" */
+    Value instruction;
+    Type result;
+    Value operands[MAX_OPERANDS];
+    unsigned count;
+    int predicate;
+} Site;
+
+/* False for what is no operation: control flow, and calls of ordinary functions. */
+bool site_read(Site *site, Value instruction);
+
+bool site_is(const Site *site, const char *operation);
+/* What follows `prefix` in the operation's name, or NULL. */
+const char *site_after(const Site *site, const char *prefix);
+bool site_is_intrinsic(const Site *site);
+
+/* The type that the operation works on, and the type that it converts to, or NULL. */
+Type site_type(const Site *site);
+Type site_target_type(const Site *site);
+
+/* Emits the site's operation. */
+Value site_emit(Emitter *e, const Site *site);

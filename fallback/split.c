@@ -1,0 +1,71 @@
+/* Splits an element-wise operation on vectors into one operation per lane. */
+#include "fallback/rewrite.h"
+
+#include <string.h>
+
+static const char elementwise[] =
+    " add sub mul udiv sdiv urem srem shl lshr ashr and or xor fneg fadd fsub fmul fdiv frem icmp fcmp select"
+    " freeze trunc zext sext fptoui fptosi uitofp sitofp fptrunc fpext ptrtoint inttoptr addrspacecast"
+    " pow powi exp exp2 exp10 log log2 log10 sin cos tan sincos sincospi asin acos atan atan2 sinh cosh tanh"
+    " sqrt fma fmuladd fabs copysign minimum maximum minnum maxnum minimumnum maximumnum floor ceil rint"
+    " nearbyint round roundeven lround llround lrint llrint ldexp frexp modf is.fpclass canonicalize"
+    " fptrunc.round fptosi.sat fptoui.sat arithmetic.fence abs smin smax umin umax scmp ucmp ctpop ctlz cttz"
+    " bitreverse bswap fshl fshr clmul sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat"
+    " sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow"
+    " umul.with.overflow smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat"
+    " udiv.fix.sat ptrmask ";
+
+bool is_elementwise(const Site *site)
+{
+    const char *name = site_is_intrinsic(site) ? site_after(site, "llvm.") : site->operation;
+    size_t length = strlen(name);
+    for (const char *at = strstr(elementwise, name); at; at = strstr(at + 1, name)) {
+        if (at[-1] == ' ' && at[length] == ' ') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_pair(Type type)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 2;
+}
+
+Type result_with(Emitter *e, Type result, Type from, Type to)
+{
+    if (is_pair(result)) {
+        Type members[] = {result_with(e, LLVMStructGetTypeAtIndex(result, 0), from, to),
+                          result_with(e, LLVMStructGetTypeAtIndex(result, 1), from, to)};
+        return LLVMStructTypeInContext(e->context, members, 2, false);
+    }
+    return !from ? scalar_of(result) : result == from ? to : result;
+}
+
+static Value emit_lane(Emitter *e, const Site *site, unsigned index)
+{
+    Site scalar = *site;
+    scalar.result = result_with(e, site->result, NULL, NULL);
+    for (unsigned i = 0; i < site->count; i++) {
+        if (is_vector(type_of(site->operands[i]))) {
+            scalar.operands[i] = lane(e, site->operands[i], index);
+        }
+    }
+    return site_emit(e, &scalar);
+}
+
+Rewrite rewrite_by_splitting(Emitter *e, const Site *site)
+{
+    if (!is_elementwise(site) || !is_vector(site_type(site))) {
+        return (Rewrite){0};
+    }
+    bool paired = is_pair(site->result);
+    Value first = LLVMGetPoison(paired ? LLVMStructGetTypeAtIndex(site->result, 0) : site->result);
+    Value second = paired ? LLVMGetPoison(LLVMStructGetTypeAtIndex(site->result, 1)) : NULL;
+    for (unsigned i = 0; i < LLVMGetVectorSize(site_type(site)); i++) {
+        Value x = emit_lane(e, site, i);
+        first = with_lane(e, first, i, paired ? member(e, x, 0) : x);
+        second = paired ? with_lane(e, second, i, member(e, x, 1)) : NULL;
+    }
+    return (Rewrite){"split", paired ? pair(e, first, second) : first};
+}
