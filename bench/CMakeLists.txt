@@ -1,0 +1,5 @@
+find_library(LLVM_LIBRARY LLVM PATHS ${LLVM_C_INCLUDE_DIR}/../lib NO_DEFAULT_PATH REQUIRED)
+add_executable(bench-expansions expansions.c)
+target_link_libraries(bench-expansions PRIVATE isel-fallback llvm_headers ${LLVM_LIBRARY} PkgConfig::GLIB m)
+set_target_properties(bench-expansions PROPERTIES OUTPUT_NAME expansions
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
