@@ -1,0 +1,139 @@
+/* Signs, classes and comparisons. */
+#include "fallback/exact/exact.h"
+
+#include <string.h>
+
+Value exact_copysign(Emitter *e, Value x, Value y)
+{
+    Value magnitude = decode(e, x).magnitude;
+    return encode(e, type_of(x), decode(e, y).negative, magnitude);
+}
+
+Value exact_fabs(Emitter *e, Value x)
+{
+    return encode(e, type_of(x), truth(e, false), decode_opaquely(e, x).magnitude);
+}
+
+Value exact_fneg(Emitter *e, Value x)
+{
+    Encoded a = decode_opaquely(e, x);
+    return encode(e, a.type, bit_not(e, a.negative), a.magnitude);
+}
+
+/* A signed integer in the same order as the float, with -0 below +0. */
+static Value rank(Emitter *e, Encoded x)
+{
+    return bit_xor(e, x.magnitude, resize_signed(e, type_of(x.magnitude), x.negative));
+}
+
+static Value extreme(Emitter *e, Value x, Value y, bool largest, bool nan_wins)
+{
+    Encoded a = decode(e, x);
+    Encoded b = decode(e, y);
+    Value first_rank = rank(e, a);
+    Value first = (largest ? greater : less)(e, first_rank, rank(e, b));
+    first = choose(e, holds_nan(e, b), truth(e, !nan_wins), first);
+    first = choose(e, holds_nan(e, a), truth(e, nan_wins), first);
+    Encoded winner = {.type = a.type, .negative = choose(e, first, a.negative, b.negative)};
+    winner.magnitude = choose(e, first, a.magnitude, b.magnitude);
+    return encode(e, a.type, winner.negative, quieted(e, winner));
+}
+
+Value exact_minimum(Emitter *e, Value x, Value y)
+{
+    return extreme(e, x, y, false, true);
+}
+
+Value exact_maximum(Emitter *e, Value x, Value y)
+{
+    return extreme(e, x, y, true, true);
+}
+
+Value exact_minimumnum(Emitter *e, Value x, Value y)
+{
+    return extreme(e, x, y, false, false);
+}
+
+Value exact_maximumnum(Emitter *e, Value x, Value y)
+{
+    return extreme(e, x, y, true, false);
+}
+
+/* A predicate is the set of outcomes for which it holds, one bit each. */
+Value exact_fcmp(Emitter *e, Value x, Value y)
+{
+    Encoded a = decode(e, x);
+    Encoded b = decode(e, y);
+    Value left = choose(e, a.negative, negate(e, a.magnitude), a.magnitude);
+    Value right = choose(e, b.negative, negate(e, b.magnitude), b.magnitude);
+    Value holds = truth(e, e->predicate & LLVMRealOEQ);
+    holds = choose(e, less(e, left, right), truth(e, e->predicate & LLVMRealOLT), holds);
+    holds = choose(e, greater(e, left, right), truth(e, e->predicate & LLVMRealOGT), holds);
+    Value either_nan = holds_nan(e, a);
+    either_nan = bit_or(e, either_nan, holds_nan(e, b));
+    return choose(e, either_nan, truth(e, e->predicate & LLVMRealUNO), holds);
+}
+
+Value exact_is_fpclass(Emitter *e, Value x, Value mask)
+{
+    Encoded a = decode_opaquely(e, x);
+    Value infinity = infinity_bits(e, a.type);
+    Value one = like(infinity, 1);
+    /* By rising magnitude: where each class starts, and its bits in the mask. */
+    const struct {
+        Value start;
+        unsigned positive, negative;
+    } classes[] = {
+        {like(infinity, 0), 1 << 6, 1 << 5},
+        {one, 1 << 7, 1 << 4},
+        {power_of_two_bits(e, a.type, 1 - exponent_bias(a.type)), 1 << 8, 1 << 3},
+        {infinity, 1 << 9, 1 << 2},
+        {add(e, infinity, one), 1 << 0, 1 << 0},
+        {quiet_nan_bits(e, a.type), 1 << 1, 1 << 1},
+    };
+    unsigned wanted = (unsigned)LLVMConstIntGetZExtValue(mask);
+    const Value answers[] = {truth(e, false), bit_not(e, a.negative), a.negative, truth(e, true)};
+    Value result = NULL;
+    Value previous = NULL;
+    for (size_t i = 0; i < COUNT(classes); i++) {
+        Value answer = answers[!!(wanted & classes[i].positive) + 2 * !!(wanted & classes[i].negative)];
+        if (answer != previous) {
+            result =
+                result ? choose(e, above_equal(e, a.magnitude, classes[i].start), answer, result) : answer;
+        }
+        previous = answer;
+    }
+    return result;
+}
+
+/* Whether the current function's denormal mode for TYPE, "output,input", names this treatment. */
+static bool treats_subnormals(Emitter *e, Type type, const char *treatment)
+{
+    static const char *const keys[] = {"denormal-fp-math-f32", "denormal-fp-math"};
+    Value function = LLVMGetBasicBlockParent(current_block(e));
+    for (size_t i = type != float_type(e); i < COUNT(keys); i++) {
+        LLVMAttributeRef mode =
+            LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, keys[i], strlen(keys[i]));
+        if (mode) {
+            unsigned length = 0;
+            const char *text = LLVMGetStringAttributeValue(mode, &length);
+            return memmem(text, length, treatment, strlen(treatment)) != NULL;
+        }
+    }
+    return false;
+}
+
+Value exact_canonicalize(Emitter *e, Value x)
+{
+    Encoded a = decode(e, x);
+    Value magnitude = quieted(e, a);
+    bool to_positive = treats_subnormals(e, a.type, "positive-zero");
+    if (to_positive || treats_subnormals(e, a.type, "preserve-sign")) {
+        Value tiny = below(e, a.magnitude, power_of_two_bits(e, a.type, 1 - exponent_bias(a.type)));
+        magnitude = choose(e, tiny, like(magnitude, 0), magnitude);
+        if (to_positive) {
+            a.negative = bit_and(e, a.negative, equal(e, magnitude, quieted(e, a)));
+        }
+    }
+    return encode(e, a.type, a.negative, magnitude);
+}
