@@ -13,7 +13,7 @@ enum {
     MAX_NAME = 256
 };
 
-static bool targets(Emitter *e, const char *architecture)
+bool targets(Emitter *e, const char *architecture)
 {
     return strncmp(LLVMGetTarget(e->module), architecture, strlen(architecture)) == 0;
 }

@@ -55,6 +55,11 @@ bool is_vector(Type type)
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }
 
+bool is_pair(Type type)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 2;
+}
+
 Type scalar_of(Type type)
 {
     return is_vector(type) ? LLVMGetElementType(type) : type;

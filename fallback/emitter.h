@@ -20,6 +20,9 @@ typedef struct {
     int predicate; /* its LLVMRealPredicate or LLVMIntPredicate, if it compares */
 } Emitter;
 
+/* Whether the module's triple starts so. */
+bool targets(Emitter *e, const char *architecture);
+
 /* Types */
 
 Type type_of(Value x);
@@ -28,6 +31,7 @@ Type float_type(Emitter *e);
 Type double_type(Emitter *e);
 bool is_float(Type type); /* any scalar floating-point type */
 bool is_vector(Type type);
+bool is_pair(Type type);           /* a struct of two */
 Type scalar_of(Type type);         /* a vector's element, or else the type itself */
 unsigned width_of(Type type);      /* of a scalar integer or float, in bits */
 unsigned fraction_bits(Type type); /* 23 for float */

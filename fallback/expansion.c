@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Expansion *const tables[] = {maths_expansions, exact_expansions, integer_expansions};
+static const Expansion *const tables[] = {maths_expansions, exact_expansions, integer_expansions,
+                                          overflow_expansions, spelled_expansions};
 
 unsigned type_class(Type type)
 {

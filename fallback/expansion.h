@@ -40,6 +40,8 @@ typedef struct {
 extern const Expansion maths_expansions[];
 extern const Expansion exact_expansions[];
 extern const Expansion integer_expansions[];
+extern const Expansion overflow_expansions[];
+extern const Expansion spelled_expansions[];
 
 /* The ON_ bit of a scalar type. */
 unsigned type_class(Type type);

@@ -18,13 +18,15 @@ static Rewrite rewrite_by_table(Emitter *e, const Site *site)
 }
 
 static Rewrite (*const strategies[])(Emitter *, const Site *) = {
-    rewrite_by_splitting,
-    rewrite_by_table,
-    rewrite_by_promotion,
+    rewrite_atomic, rewrite_constrained,  rewrite_vector_access, rewrite_reduction,    rewrite_predicated,
+    rewrite_lanes,  rewrite_by_splitting, rewrite_by_table,      rewrite_by_promotion,
 };
 
 Rewrite rewrite(Emitter *e, const Site *site)
 {
+    if (site_is_scalable(site)) {
+        return (Rewrite){.refusal = "a scalable vector has no fixed number of lanes to split into"};
+    }
     e->predicate = site->predicate;
     for (size_t i = 0; i < COUNT(strategies); i++) {
         Rewrite done = strategies[i](e, site);

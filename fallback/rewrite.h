@@ -17,6 +17,12 @@ Rewrite rewrite(Emitter *e, const Site *site);
 bool rewrite_by_default(Emitter *e, const Site *site);
 
 /* The strategies. */
+Rewrite rewrite_atomic(Emitter *e, const Site *site);
+Rewrite rewrite_constrained(Emitter *e, const Site *site);
+Rewrite rewrite_vector_access(Emitter *e, const Site *site);
+Rewrite rewrite_reduction(Emitter *e, const Site *site);
+Rewrite rewrite_predicated(Emitter *e, const Site *site);
+Rewrite rewrite_lanes(Emitter *e, const Site *site);
 Rewrite rewrite_by_splitting(Emitter *e, const Site *site);
 Rewrite rewrite_by_promotion(Emitter *e, const Site *site);
 
@@ -25,3 +31,6 @@ bool is_elementwise(const Site *site);
 
 /* The site's result type with every `from` in it, or every vector if `from` is NULL, made scalar `to`. */
 Type result_with(Emitter *e, Type result, Type from, Type to);
+
+/* Whether a lane is set in the mask and, unless `length` is NULL, below the vector length. */
+Value is_active(Emitter *e, Value mask, Value length, unsigned index);

@@ -157,9 +157,54 @@ bool site_is_intrinsic(const Site *site)
     return site_after(site, "llvm.") != NULL;
 }
 
+bool site_is_atomic(const Site *site)
+{
+    if (site_is(site, "load") || site_is(site, "store")) {
+        return LLVMGetOrdering(site->instruction) != LLVMAtomicOrderingNotAtomic;
+    }
+    return site_after(site, "atomicrmw") || site_is(site, "cmpxchg");
+}
+
+bool site_is_scalable(const Site *site)
+{
+    bool scalable = LLVMGetTypeKind(site->result) == LLVMScalableVectorTypeKind;
+    for (unsigned i = 0; i < site->count; i++) {
+        scalable |= LLVMGetTypeKind(type_of(site->operands[i])) == LLVMScalableVectorTypeKind;
+    }
+    return scalable;
+}
+
+void site_rename(Site *site, const char *name)
+{
+    bool complete = instruction_named(name) || strncmp(name, "llvm.", strlen("llvm.")) == 0;
+    snprintf(site->operation, sizeof site->operation, "%s%s", complete ? "" : "llvm.", name);
+}
+
+bool metadata_is(Value x, const char *text)
+{
+    unsigned length;
+    const char *string = LLVMGetMDString(x, &length);
+    return string && length == strlen(text) && memcmp(string, text, length) == 0;
+}
+
+void site_read_predicate(Site *site, Value metadata)
+{
+    static const char *const real[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                       "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+    static const char *const whole[] = {"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
+    bool integers = site_is(site, "icmp");
+    for (unsigned i = 0; i < (integers ? COUNT(whole) : COUNT(real)); i++) {
+        if (metadata_is(metadata, integers ? whole[i] : real[i])) {
+            site->predicate = (integers ? LLVMIntEQ : LLVMRealPredicateFalse) + i;
+        }
+    }
+}
+
 Type site_type(const Site *site)
 {
-    if (site_after(site, "atomicrmw") || site_is(site, "cmpxchg") || site_is(site, "select")) {
+    if (site_after(site, "atomicrmw") || site_is(site, "cmpxchg") || site_is(site, "select") ||
+        site_is(site, "llvm.vp.select") || site_is(site, "llvm.vp.merge") ||
+        strstr(site->operation, ".histogram.")) {
         return type_of(site->operands[1]);
     }
     if (strstr(site->operation, ".reduce.") && site->count > 1) {
@@ -168,7 +213,10 @@ Type site_type(const Site *site)
     bool from_memory = site->count &&
                        LLVMGetTypeKind(scalar_of(type_of(site->operands[0]))) == LLVMPointerTypeKind &&
                        (strstr(site->operation, "load") || strstr(site->operation, "gather"));
-    return site->count == 0 || from_memory ? site->result : type_of(site->operands[0]);
+    if (site->count == 0 || from_memory) {
+        return is_pair(site->result) ? LLVMStructGetTypeAtIndex(site->result, 0) : site->result;
+    }
+    return type_of(site->operands[0]);
 }
 
 Type site_target_type(const Site *site)
@@ -232,4 +280,11 @@ Value site_emit(Emitter *e, const Site *site)
         return known->form == FORM_CAST ? LLVMBuildCast(e->builder, known->opcode, x[0], site->result, "")
                                         : LLVMBuildBinOp(e->builder, known->opcode, x[0], x[1], "");
     }
+}
+
+Value combined(Emitter *e, const char *operation, Value x, Value y)
+{
+    Site site = {.result = type_of(x), .operands = {x, y}, .count = 2};
+    site_rename(&site, operation);
+    return site_emit(e, &site);
 }

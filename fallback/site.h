@@ -23,6 +23,14 @@ bool site_is(const Site *site, const char *operation);
 /* What follows `prefix` in the operation's name, or NULL. */
 const char *site_after(const Site *site, const char *prefix);
 bool site_is_intrinsic(const Site *site);
+bool site_is_atomic(const Site *site);
+bool site_is_scalable(const Site *site);
+
+/* Makes it the instruction of that name if there is one, or else the intrinsic; "llvm." is optional. */
+void site_rename(Site *site, const char *name);
+/* Takes the predicate of an icmp or fcmp from the metadata string that spells it. */
+void site_read_predicate(Site *site, Value metadata);
+bool metadata_is(Value x, const char *text);
 
 /* The type that the operation works on, and the type that it converts to, or NULL. */
 Type site_type(const Site *site);
@@ -30,3 +38,5 @@ Type site_target_type(const Site *site);
 
 /* Emits the site's operation. */
 Value site_emit(Emitter *e, const Site *site);
+/* Emits an operation on two values of one type, named as for site_rename(). */
+Value combined(Emitter *e, const char *operation, Value x, Value y);

@@ -27,11 +27,6 @@ bool is_elementwise(const Site *site)
     return false;
 }
 
-static bool is_pair(Type type)
-{
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 2;
-}
-
 Type result_with(Emitter *e, Type result, Type from, Type to)
 {
     if (is_pair(result)) {

@@ -1,0 +1,10 @@
+# cmake -B build -DLLVM_PREFIX=$(llvm-config --prefix)
+cmake_minimum_required(VERSION 3.18)
+project(expand C)
+
+find_package(IselFallback 0.1 REQUIRED)
+find_library(LLVM_LIBRARY LLVM HINTS ${LLVM_PREFIX}/lib REQUIRED)
+
+add_executable(expand expand.c)
+target_include_directories(expand PRIVATE ${LLVM_PREFIX}/include)
+target_link_libraries(expand PRIVATE IselFallback::isel-fallback ${LLVM_LIBRARY})

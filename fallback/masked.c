@@ -1,0 +1,151 @@
+/* Loads and stores of vectors, plain, masked or predicated, one lane at a time. */
+#include "fallback/memory.h"
+#include "fallback/rewrite.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+typedef enum {
+    CONSECUTIVE,
+    SCATTERED, /* a pointer per lane */
+    STRIDED,   /* the operand after the pointer is the distance in bytes */
+    COMPACT,   /* only the active lanes take up room */
+} Layout;
+
+/* The operands: [value,] address, [alignment (before LLVM 22) or stride,] mask, [fill or length]. */
+typedef struct {
+    const char *operation;
+    Layout layout;
+} Form;
+
+static const Form forms[] = {
+    {"load", CONSECUTIVE},
+    {"store", CONSECUTIVE},
+    {"llvm.masked.load", CONSECUTIVE},
+    {"llvm.masked.store", CONSECUTIVE},
+    {"llvm.masked.gather", SCATTERED},
+    {"llvm.masked.scatter", SCATTERED},
+    {"llvm.masked.expandload", COMPACT},
+    {"llvm.masked.compressstore", COMPACT},
+    {"llvm.vp.load", CONSECUTIVE},
+    {"llvm.vp.store", CONSECUTIVE},
+    {"llvm.vp.gather", SCATTERED},
+    {"llvm.vp.scatter", SCATTERED},
+    {"llvm.experimental.vp.strided.load", STRIDED},
+    {"llvm.experimental.vp.strided.store", STRIDED},
+};
+
+typedef struct {
+    Layout layout;
+    Type vector;
+    Value stored, address, stride, mask, length, fill;
+    unsigned alignment;
+} Access;
+
+static unsigned declared_alignment(const Site *site, unsigned operand)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(site->instruction, operand + 1, kind);
+    return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
+}
+
+static Access access_of(Emitter *e, const Site *site, Layout layout)
+{
+    Access access = {layout, site_type(site)};
+    const Value *next = site->operands;
+    access.stored = LLVMGetTypeKind(site->result) == LLVMVoidTypeKind ? *next++ : NULL;
+    access.address = *next++;
+    if (!site_is_intrinsic(site)) {
+        access.alignment = LLVMGetAlignment(site->instruction);
+        return access;
+    }
+    access.alignment = declared_alignment(site, access.stored != NULL);
+    if (layout == STRIDED) {
+        access.stride = *next++;
+    } else if (!is_vector(type_of(*next))) {
+        access.alignment = LLVMConstIntGetZExtValue(*next++);
+    }
+    access.mask = *next++;
+    bool predicated = strstr(site->operation, ".vp.");
+    access.length = predicated ? *next : NULL;
+    access.fill = predicated || access.stored ? NULL : *next;
+    if (!access.alignment) {
+        access.alignment =
+            predicated ? LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(e->module), scalar_of(access.vector))
+                       : 1;
+    }
+    return access;
+}
+
+static Place place_of(Emitter *e, const Access *access, unsigned index, Value active_before)
+{
+    Type element = scalar_of(access->vector);
+    switch (access->layout) {
+    case SCATTERED:
+        return (Place){lane(e, access->address, index), access->alignment};
+    case STRIDED: {
+        Value stride = resize_signed(e, int_type(e, 64), access->stride);
+        return (Place){
+            element_at(e, int_type(e, 8), access->address, multiply(e, stride, like(stride, index))),
+            access->alignment};
+    }
+    case COMPACT: {
+        unsigned natural = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(e->module), element);
+        return (Place){element_at(e, element, access->address, active_before),
+                       access->alignment < natural ? access->alignment : natural};
+    }
+    default:
+        return place_of_lane(e, element, access->address, access->alignment, index);
+    }
+}
+
+static Value access_lanes(Emitter *e, const Access *access)
+{
+    Value loaded = LLVMGetPoison(access->vector);
+    Value active_before = integer(int_type(e, 32), 0);
+    for (unsigned i = 0; i < LLVMGetVectorSize(access->vector); i++) {
+        Value active = access->mask ? is_active(e, access->mask, access->length, i) : truth(e, true);
+        Place place = place_of(e, access, i, active_before);
+        if (access->stored) {
+            store_if(e, active, place, lane(e, access->stored, i));
+        } else {
+            Value fill = lane(e, access->fill ? access->fill : LLVMConstNull(access->vector), i);
+            loaded = with_lane(e, loaded, i, load_if(e, active, place, fill));
+        }
+        if (access->layout == COMPACT) {
+            active_before = add(e, active_before, resize(e, type_of(active_before), active));
+        }
+    }
+    return access->stored ? NULL : loaded;
+}
+
+/* Only the first lane has to be read, and the call says how many were. */
+static Rewrite load_first_lane(Emitter *e, const Site *site)
+{
+    Access access = access_of(e, site, CONSECUTIVE);
+    access.length = resize(e, type_of(access.length), is_nonzero(e, access.length));
+    return (Rewrite){"split", pair(e, access_lanes(e, &access), access.length)};
+}
+
+Rewrite rewrite_vector_access(Emitter *e, const Site *site)
+{
+    if (site_is(site, "llvm.vp.load.ff")) {
+        return load_first_lane(e, site);
+    }
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        if (!site_is(site, forms[i].operation) || !is_vector(site_type(site))) {
+            continue;
+        }
+        if (!site_is_intrinsic(site) && LLVMGetVolatile(site->instruction)) {
+            return (Rewrite){.refusal = "a volatile access must not be split"};
+        }
+        LLVMTargetDataRef layout = LLVMGetModuleDataLayout(e->module);
+        if (LLVMByteOrder(layout) == LLVMBigEndian &&
+            LLVMSizeOfTypeInBits(layout, scalar_of(site_type(site))) % 8) {
+            break;
+        }
+        Access access = access_of(e, site, forms[i].layout);
+        return (Rewrite){"split", access_lanes(e, &access)};
+    }
+    return (Rewrite){0};
+}

@@ -1,0 +1,109 @@
+/* Conditional loads and stores. The branch lives in an internal function, so the caller's blocks stay whole.
+ */
+#include "fallback/memory.h"
+
+#include <llvm-c/Target.h>
+#include <stdio.h>
+
+Value pointer_to(Emitter *e, Type type, Value address)
+{
+    Type pointer = LLVMPointerType(type, LLVMGetPointerAddressSpace(type_of(address)));
+    return LLVMBuildPointerCast(e->builder, address, pointer, "");
+}
+
+Value element_at(Emitter *e, Type type, Value address, Value index)
+{
+    return LLVMBuildGEP2(e->builder, type, pointer_to(e, type, address), &index, 1, "");
+}
+
+Place place_of_lane(Emitter *e, Type element, Value address, unsigned alignment, unsigned index)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(e->module);
+    unsigned width = LLVMSizeOfTypeInBits(layout, element);
+    unsigned offset = index * width / 8;
+    while (offset % alignment) {
+        alignment /= 2;
+    }
+    Type i32 = int_type(e, 32);
+    if (width == 8 * LLVMABISizeOfType(layout, element)) {
+        return (Place){element_at(e, element, address, integer(i32, index)), alignment};
+    }
+    return (Place){element_at(e, int_type(e, 8), address, integer(i32, offset)), alignment, index * width % 8,
+                   width % 8 != 0};
+}
+
+static Value load(Emitter *e, Place place, Type type)
+{
+    Value x = LLVMBuildLoad2(e->builder, type, pointer_to(e, type, place.address), "");
+    LLVMSetAlignment(x, place.alignment);
+    return x;
+}
+
+static Type bytes_around(Emitter *e, Place place, Type type)
+{
+    return int_type(e, (place.first_bit + width_of(type) + 7) / 8 * 8);
+}
+
+static Value read_place(Emitter *e, Place place, Type type)
+{
+    if (!place.packed) {
+        return load(e, place, type);
+    }
+    return resize(e, type, shift_right_by(e, load(e, place, bytes_around(e, place, type)), place.first_bit));
+}
+
+static void write_place(Emitter *e, Place place, Value x)
+{
+    if (place.packed) {
+        Type bytes = bytes_around(e, place, type_of(x));
+        Value others = bit_not(e, bit_range(bytes, place.first_bit, width_of(type_of(x))));
+        Value kept = bit_and(e, frozen(e, load(e, place, bytes)), others);
+        x = bit_or(e, kept, shift_left_by(e, resize(e, bytes, x), place.first_bit));
+    }
+    LLVMSetAlignment(LLVMBuildStore(e->builder, x, pointer_to(e, type_of(x), place.address)),
+                     place.alignment);
+}
+
+static Value guarded_load(Emitter *e, Value *parameters, const void *data)
+{
+    Place place = *(const Place *)data;
+    place.address = parameters[1];
+    return_if(e, bit_not(e, parameters[0]), parameters[2]);
+    return read_place(e, place, type_of(parameters[2]));
+}
+
+static Value guarded_store(Emitter *e, Value *parameters, const void *data)
+{
+    Place place = *(const Place *)data;
+    place.address = parameters[1];
+    Guard guard = guard_begin(e, parameters[0]);
+    write_place(e, place, parameters[2]);
+    guard_end(e, &guard);
+    return NULL;
+}
+
+static Value call_guarded(Emitter *e, const char *verb, Type result, Value condition, Place place, Value x,
+                          Body body)
+{
+    char name[64];
+    snprintf(name, sizeof name, place.packed ? "%s_if_align%u_bit%u" : "%s_if_align%u", verb, place.alignment,
+             place.first_bit);
+    return outline(e, name, result, (Value[]){condition, place.address, x}, 3, body, &place);
+}
+
+Value load_if(Emitter *e, Value condition, Place place, Value otherwise)
+{
+    if (LLVMIsAConstantInt(condition)) {
+        return LLVMIsNull(condition) ? otherwise : read_place(e, place, type_of(otherwise));
+    }
+    return call_guarded(e, "load", type_of(otherwise), condition, place, otherwise, guarded_load);
+}
+
+void store_if(Emitter *e, Value condition, Place place, Value x)
+{
+    if (!LLVMIsAConstantInt(condition)) {
+        call_guarded(e, "store", LLVMVoidTypeInContext(e->context), condition, place, x, guarded_store);
+    } else if (!LLVMIsNull(condition)) {
+        write_place(e, place, x);
+    }
+}

@@ -1,0 +1,23 @@
+/* Addresses, and accesses to single lanes of a vector in memory. */
+#pragma once
+
+#include "fallback/emitter.h"
+
+/* The address as a pointer to `type`, which matters only where pointers are typed. */
+Value pointer_to(Emitter *e, Type type, Value address);
+/* address + index (signed) elements of `type` */
+Value element_at(Emitter *e, Type type, Value address, Value index);
+
+typedef struct {
+    Value address;
+    unsigned alignment;
+    unsigned first_bit; /* within the byte at `address` */
+    bool packed;        /* the bits after the value belong to another lane */
+} Place;
+
+/* Where a lane of the vector at `address` lies. Packed lanes are taken as little-endian. */
+Place place_of_lane(Emitter *e, Type element, Value address, unsigned alignment, unsigned index);
+
+/* Each touches memory only if `condition` holds. */
+Value load_if(Emitter *e, Value condition, Place place, Value otherwise);
+void store_if(Emitter *e, Value condition, Place place, Value x);

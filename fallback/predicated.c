@@ -1,0 +1,104 @@
+/* Reductions, lane by lane and in order; and vector-predicated operations as plain ones. */
+#include "fallback/rewrite.h"
+
+#include <stdio.h>
+#include <string.h>
+
+Value is_active(Emitter *e, Value mask, Value length, unsigned index)
+{
+    Value on = lane(e, mask, index);
+    return length ? choose(e, above(e, length, like(length, index)), on, truth(e, false)) : on;
+}
+
+static const struct {
+    const char *kind, *operation;
+} reductions[] = {
+    {"add", "add"},
+    {"mul", "mul"},
+    {"and", "and"},
+    {"or", "or"},
+    {"xor", "xor"},
+    {"fadd", "fadd"},
+    {"fmul", "fmul"},
+    {"smax", "llvm.smax"},
+    {"smin", "llvm.smin"},
+    {"umax", "llvm.umax"},
+    {"umin", "llvm.umin"},
+    {"fmax", "llvm.maxnum"},
+    {"fmin", "llvm.minnum"},
+    {"fmaximum", "llvm.maximum"},
+    {"fminimum", "llvm.minimum"},
+};
+
+static Value reduce(Emitter *e, const Site *site, const char *operation)
+{
+    bool has_start = site->count > 1;
+    Value vector = site->operands[has_start];
+    Value total = has_start ? site->operands[0] : lane(e, vector, 0);
+    for (unsigned i = !has_start; i < LLVMGetVectorSize(type_of(vector)); i++) {
+        Value next = combined(e, operation, total, lane(e, vector, i));
+        total = site->count == 4
+                    ? choose(e, is_active(e, site->operands[2], site->operands[3], i), next, total)
+                    : next;
+    }
+    return total;
+}
+
+Rewrite rewrite_reduction(Emitter *e, const Site *site)
+{
+    const char *kind = site_after(site, "llvm.vector.reduce.");
+    kind = kind ? kind : site_after(site, "llvm.vp.reduce.");
+    for (size_t i = 0; kind && i < COUNT(reductions); i++) {
+        if (strcmp(kind, reductions[i].kind) == 0) {
+            return (Rewrite){"reduce", reduce(e, site, reductions[i].operation)};
+        }
+    }
+    return (Rewrite){0};
+}
+
+/* x in the active lanes, and `otherwise` in the rest. */
+static Value blended(Emitter *e, Value mask, Value length, Value x, Value otherwise)
+{
+    Value result = LLVMGetPoison(type_of(x));
+    for (unsigned i = 0; i < LLVMGetVectorSize(type_of(x)); i++) {
+        Value active = is_active(e, mask, length, i);
+        Value chosen = lane(e, x, i);
+        result = with_lane(e, result, i, choose(e, active, chosen, lane(e, otherwise, i)));
+    }
+    return result;
+}
+
+static Value ones(Type vector)
+{
+    unsigned count = LLVMGetVectorSize(vector);
+    Value lanes[count];
+    for (unsigned i = 0; i < count; i++) {
+        lanes[i] = integer(scalar_of(vector), 1);
+    }
+    return LLVMConstVector(lanes, count);
+}
+
+/* Inactive lanes are poison, so any value will do there, as long as computing it cannot trap. */
+Rewrite rewrite_predicated(Emitter *e, const Site *site)
+{
+    const char *name = site_after(site, "llvm.vp.");
+    if (!name || !is_vector(site->result)) {
+        return (Rewrite){0};
+    }
+    const Value *x = site->operands;
+    if (strcmp(name, "select") == 0 || strcmp(name, "merge") == 0) {
+        return (Rewrite){"unpredicate", blended(e, x[0], x[3], x[1], x[2])};
+    }
+    Site plain = *site;
+    plain.count -= 2;
+    site_rename(&plain, strcmp(name, "roundtozero") == 0 ? "llvm.trunc" : name);
+    if (!is_elementwise(&plain)) {
+        return (Rewrite){0};
+    }
+    if (site_is(&plain, "icmp") || site_is(&plain, "fcmp")) {
+        site_read_predicate(&plain, x[--plain.count]);
+    } else if (name[0] != 'f' && (strcmp(name + 1, "div") == 0 || strcmp(name + 1, "rem") == 0)) {
+        plain.operands[1] = blended(e, x[2], x[3], x[1], ones(site->result));
+    }
+    return (Rewrite){"unpredicate", site_emit(e, &plain)};
+}

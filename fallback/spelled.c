@@ -1,0 +1,24 @@
+/* Intrinsics that are another spelling of plain instructions. */
+#include "fallback/expansion.h"
+
+static Value expand_fmuladd(Emitter *e, Value x, Value y, Value z)
+{
+    return add(e, multiply(e, x, y), z);
+}
+
+static Value expand_convert_to_fp16(Emitter *e, Value x)
+{
+    return bits(e, resize(e, LLVMHalfTypeInContext(e->context), x));
+}
+
+static Value expand_convert_from_fp16(Emitter *e, Value x)
+{
+    return resize(e, e->result, from_bits(e, LLVMHalfTypeInContext(e->context), x));
+}
+
+const Expansion spelled_expansions[] = {
+    {"llvm.fmuladd", ON_FLOATS, .ternary = expand_fmuladd},
+    {"llvm.convert.to.fp16", ON_FLOATS & ~ON_BFLOAT, .unary = expand_convert_to_fp16},
+    {"llvm.convert.from.fp16", ON_INTEGER, ON_FLOATS & ~ON_BFLOAT, .unary = expand_convert_from_fp16},
+    {0},
+};
