@@ -7,7 +7,9 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/ExecutionEngine.h>
 #include <llvm-c/IRReader.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <math.h>
 #include <string.h>
 
 struct Kernel {
@@ -21,9 +23,22 @@ struct Kernel {
 
 static LLVMTargetMachineRef host;
 
+/* LLVM for x86 calls this just to move a bfloat between blocks, and libgcc before 13 lacks it. The result is
+ * the low half of a float register. */
+static float truncate_to_bfloat(float x)
+{
+    union {
+        float real;
+        uint32_t word;
+    } value = {x};
+    value.word = (isnan(x) ? value.word | 0x400000 : value.word + 0x7fff + (value.word >> 16 & 1)) >> 16;
+    return value.real;
+}
+
 bool kernel_initialize(GError **error)
 {
     LLVMLinkInMCJIT();
+    LLVMAddSymbol("__truncsfbf2", (void *)truncate_to_bfloat);
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     g_autofree char *triple = LLVMGetDefaultTargetTriple();

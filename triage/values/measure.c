@@ -251,8 +251,9 @@ static bool measure_variant(const Check *check, const char *variant, const Value
         return false;
     }
     conclude(out, STATUS_SKIPPED, "this LLVM cannot compile the original for the host");
-    g_autoptr(Kernel) original = NULL;
-    if (!check->operation->reference && !(original = kernel_new(check, variant, KERNEL_ORIGINAL, NULL))) {
+    bool needs_original = !check->operation->reference;
+    g_autoptr(Kernel) original = needs_original ? kernel_new(check, variant, KERNEL_ORIGINAL, NULL) : NULL;
+    if (needs_original && !original) {
         return false;
     }
     conclude(out, STATUS_FAILED, "while expanding or compiling");
