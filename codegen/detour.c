@@ -10,9 +10,22 @@
 
 enum {
     STUB_SIZE = 128,
-    REACH = 1 << 30, /* well within a 32-bit jump's */
+    REACH = 1 << 29, /* the sum of two such distances still fits in 32 bits */
     SEARCH_STEP = 1 << 22,
 };
+
+static int64_t rip_displacement(const X86Instruction *instruction)
+{
+    int32_t displacement;
+    memcpy(&displacement, instruction->modrm + 1, sizeof displacement);
+    return displacement;
+}
+
+static bool can_move(const X86Instruction *instruction)
+{
+    return (instruction->kind == X86_OTHER || instruction->kind == X86_LOAD_BYTE) &&
+           (!instruction->rip_relative || ABS(rip_displacement(instruction)) <= REACH);
+}
 
 /* The length of the whole instructions that a jump at `index` would cover; 0 if they cannot move. */
 static size_t movable_length(const GArray *code, size_t index)
@@ -20,8 +33,7 @@ static size_t movable_length(const GArray *code, size_t index)
     const X86Instruction *all = &g_array_index(code, X86Instruction, 0);
     size_t length = 0;
     for (size_t i = index; length < DETOUR_JUMP_LENGTH; i++) {
-        if (i == code->len || all[i].rip_relative ||
-            (all[i].kind != X86_OTHER && all[i].kind != X86_LOAD_BYTE)) {
+        if (i == code->len || !can_move(&all[i])) {
             return 0;
         }
         length += all[i].length;
@@ -74,6 +86,16 @@ static uint8_t *emit_address(uint8_t *at, const X86Instruction *load)
     return emit(at, load->modrm + 1, load->start + load->length - (load->modrm + 1));
 }
 
+static uint8_t *emit_moved(uint8_t *at, const X86Instruction *instruction)
+{
+    uint8_t *end = emit(at, instruction->start, instruction->length);
+    if (instruction->rip_relative) {
+        int32_t displacement = rip_displacement(instruction) + ((intptr_t)instruction->start - (intptr_t)at);
+        emit(at + (instruction->modrm + 1 - instruction->start), &displacement, sizeof displacement);
+    }
+    return end;
+}
+
 static void write_stub(uint8_t *at, const X86Instruction *first, size_t moved, void (*hook)(void))
 {
     at = EMIT(at, 0x48, 0x8d, 0x64, 0x24, 0x80); /* lea rsp, [rsp - 128] */
@@ -85,7 +107,9 @@ static void write_stub(uint8_t *at, const X86Instruction *first, size_t moved, v
     at = EMIT(at, 0xff, 0xd0);                                         /* call rax */
     at = EMIT(at, 0x58, 0x5f);                                         /* pop rax; pop rdi */
     at = EMIT(at, 0x48, 0x8d, 0xa4, 0x24, 0x80, 0, 0, 0);              /* lea rsp, [rsp + 128] */
-    at = emit(at, first->start, moved);
+    for (size_t i = 0, done = 0; done < moved; done += first[i++].length) {
+        at = emit_moved(at, &first[i]);
+    }
     emit_jump(at, at, first->start + moved);
 }
 
