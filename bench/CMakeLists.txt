@@ -3,3 +3,8 @@ add_executable(bench-expansions expansions.c)
 target_link_libraries(bench-expansions PRIVATE isel-fallback llvm_headers ${LLVM_LIBRARY} PkgConfig::GLIB m)
 set_target_properties(bench-expansions PROPERTIES OUTPUT_NAME expansions
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
+option(TRIAGE_BENCH "Build the benchmarks' peers, which need a C++ compiler" OFF)
+if(TRIAGE_BENCH)
+    add_subdirectory(peers)
+endif()
