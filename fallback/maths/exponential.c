@@ -56,19 +56,19 @@ static Value rounded_exponential(Emitter *e, Wide x)
     return choose(e, greater(e, absolute(e, x.high), exponential_limit(result)), extreme, result);
 }
 
-/* 0.76 and 0.76 ULP. */
+/* Worst error: 0.76 ULP in float, 0.75 in double. */
 Value expand_exp(Emitter *e, Value x)
 {
     return rounded_exponential(e, wide(x));
 }
 
-/* 0.76 and 0.76 ULP. */
+/* Worst error: 0.76 ULP in float, 0.75 in double. */
 Value expand_exp2(Emitter *e, Value x)
 {
     return rounded_exponential(e, wide_multiply(e, wide(x), wide_constant(x, constants_of(x)->ln_2)));
 }
 
-/* 0.76 and 0.76 ULP. */
+/* Worst error: 0.76 ULP in float, 0.75 in double. */
 Value expand_exp10(Emitter *e, Value x)
 {
     return rounded_exponential(e, wide_multiply(e, wide(x), wide_constant(x, constants_of(x)->ln_10)));
@@ -92,19 +92,19 @@ static Value odd_function(Emitter *e, Value x, Value magnitude)
     return choose(e, tiny, x, negate_if(e, is_negative(e, x), magnitude));
 }
 
-/* 0.52 and 0.52 ULP. */
+/* Worst error: 0.52 ULP in float, 0.52 in double. */
 Value expand_sinh(Emitter *e, Value x)
 {
     return odd_function(e, x, hyperbolic(e, x, -1));
 }
 
-/* 0.51 and 0.51 ULP. */
+/* Worst error: 0.51 ULP in float, 0.51 in double. */
 Value expand_cosh(Emitter *e, Value x)
 {
     return hyperbolic(e, x, 1);
 }
 
-/* With e^2|x| = 2^n m, tanh |x| = (m - 2^-n) / (m + 2^-n). 0.52 and 0.52 ULP. */
+/* With e^2|x| = 2^n m, tanh |x| = (m - 2^-n) / (m + 2^-n). Worst error: 0.52 ULP in float, 0.52 in double. */
 Value expand_tanh(Emitter *e, Value x)
 {
     Value twice = multiply(e, absolute(e, x), like(x, 2));
@@ -147,19 +147,19 @@ static Value scaled_logarithm(Emitter *e, Value x, const double factor[2])
     return any_logarithm(e, x, wide_round(e, wide_multiply(e, ln, wide_constant(x, factor))));
 }
 
-/* 0.52 and 0.52 ULP. */
+/* Worst error: 0.52 ULP in float, 0.52 in double. */
 Value expand_log(Emitter *e, Value x)
 {
     return any_logarithm(e, x, wide_round(e, logarithm(e, x, &constants_of(x)->atanh)));
 }
 
-/* 0.52 and 0.52 ULP. */
+/* Worst error: 0.53 ULP in float, 0.52 in double. */
 Value expand_log2(Emitter *e, Value x)
 {
     return scaled_logarithm(e, x, constants_of(x)->log2_e);
 }
 
-/* 0.52 and 0.52 ULP. */
+/* Worst error: 0.52 ULP in float, 0.52 in double. */
 Value expand_log10(Emitter *e, Value x)
 {
     return scaled_logarithm(e, x, constants_of(x)->log10_e);
@@ -184,7 +184,7 @@ static Value is_whole(Emitter *e, Value x)
     return bit_or(e, greater_equal(e, x, shifter), equal(e, rounded, x));
 }
 
-/* 0.76 and 0.75 ULP. */
+/* Worst error: 0.76 ULP in float, 0.75 in double. */
 Value expand_pow(Emitter *e, Value x, Value y)
 {
     Value size = absolute(e, y);
@@ -199,7 +199,7 @@ Value expand_pow(Emitter *e, Value x, Value y)
     return choose(e, equal(e, base, like(x, 1)), like(x, 1), result);
 }
 
-/* Repeated squaring would lose up to n ULP. 0.76 and 0.75 ULP. */
+/* Repeated squaring would lose up to n ULP. Worst error: 0.76 ULP in float, 0.75 in double. */
 Value expand_powi(Emitter *e, Value x, Value n)
 {
     if (width_of(type_of(n)) < 32) {

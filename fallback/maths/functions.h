@@ -1,5 +1,5 @@
 /* The maths expansions, on float and double. Each is within 1 ULP and has the special cases of C's Annex F.
- * Beside each definition is the worst error measured, in ULP, for float and for double. */
+ * Beside each definition is the worst error measured, rounded up. */
 #pragma once
 
 #include "fallback/emitter.h"

@@ -23,7 +23,7 @@ static Wide small_arcsine(Emitter *e, Value x, Value steep)
     return series_times(e, &constants_of(x)->asin, square, sine);
 }
 
-/* 0.54 and 0.54 ULP. */
+/* Worst error: 0.54 ULP in float, 0.54 in double. */
 Value expand_asin(Emitter *e, Value x)
 {
     Value steep = greater(e, absolute(e, x), like(x, 0.5));
@@ -33,7 +33,7 @@ Value expand_asin(Emitter *e, Value x)
     return negate_if(e, is_negative(e, x), angle);
 }
 
-/* 0.53 and 0.53 ULP. */
+/* Worst error: 0.53 ULP in float, 0.53 in double. */
 Value expand_acos(Emitter *e, Value x)
 {
     Value steep = greater(e, absolute(e, x), like(x, 0.5));
@@ -66,7 +66,7 @@ static Value arctangent(Emitter *e, Value y, Value x, Value backward)
     return turned(e, quadrants, factor, angle);
 }
 
-/* 0.56 and 0.54 ULP. */
+/* Worst error: 0.56 ULP in float, 0.54 in double. */
 Value expand_atan(Emitter *e, Value x)
 {
     Value size = absolute(e, x);
@@ -86,7 +86,7 @@ static Value tamed(Emitter *e, Value size, Value larger)
     return choose(e, equal(e, larger, infinity), unit, multiply(e, size, factor));
 }
 
-/* 0.75 and 0.75 ULP. */
+/* Worst error: 0.75 ULP in float, 0.75 in double. */
 Value expand_atan2(Emitter *e, Value y, Value x)
 {
     Value height = absolute(e, y);

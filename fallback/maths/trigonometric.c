@@ -138,7 +138,7 @@ static Value cosine_beyond(Emitter *e, Point point, Value quadrant)
     return sine_beyond(e, point, add(e, quadrant, like(quadrant, 1)));
 }
 
-/* 0.56 and 0.56 ULP. */
+/* Worst error: 0.57 ULP in float, 0.56 in double. */
 Value expand_sin(Emitter *e, Value x)
 {
     Angle angle = reduce(e, x);
@@ -146,14 +146,14 @@ Value expand_sin(Emitter *e, Value x)
     return negate_if(e, is_negative(e, x), sine);
 }
 
-/* 0.56 and 0.56 ULP. */
+/* Worst error: 0.57 ULP in float, 0.56 in double. */
 Value expand_cos(Emitter *e, Value x)
 {
     Angle angle = reduce(e, x);
     return cosine_beyond(e, point_at(e, angle.rest), angle.quadrant);
 }
 
-/* 0.60 and 0.59 ULP. */
+/* Worst error: 0.61 ULP in float, 0.59 in double. */
 Value expand_tan(Emitter *e, Value x)
 {
     Angle angle = reduce(e, x);
@@ -220,7 +220,7 @@ static Value sincospi_body(Emitter *e, Value *parameters, const void *unused)
     return two_lanes(e, negate_if(e, is_negative(e, x), sine), cosine);
 }
 
-/* 0.75 and 0.75 ULP. */
+/* Worst error: 0.75 ULP in float, 0.75 in double. */
 Value expand_sincospi(Emitter *e, Value x)
 {
     return call_for_pair(e, "sincospi", x, sincospi_body);
