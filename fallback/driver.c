@@ -121,20 +121,50 @@ static void forget_refusals(IselFallbackReport *report)
     }
 }
 
-static void replace(const Site *site, Value value)
+static void erase_unused_struct(Value x)
+{
+    while (LLVMIsAInsertValueInst(x) && !LLVMGetFirstUse(x)) {
+        Value rest = LLVMGetOperand(x, 0);
+        LLVMInstructionEraseFromParent(x);
+        x = rest;
+    }
+}
+
+/* Hands the members of a struct result straight to their readers: SPIR-V often fails on the struct itself. */
+static void forward_members(Emitter *e, Value instruction, Value value)
+{
+    for (LLVMUseRef next, use = LLVMGetFirstUse(instruction); use; use = next) {
+        next = LLVMGetNextUse(use);
+        Value user = LLVMGetUser(use);
+        if (LLVMIsAExtractValueInst(user) && LLVMGetNumIndices(user) == 1) {
+            LLVMReplaceAllUsesWith(user, member(e, value, LLVMGetIndices(user)[0]));
+            LLVMInstructionEraseFromParent(user);
+        }
+    }
+}
+
+/* Returns the instruction that now follows. */
+static Value replace(Emitter *e, const Site *site, Value value)
 {
     Value callee = site_is_intrinsic(site) ? LLVMGetCalledValue(site->instruction) : NULL;
     if (value) {
+        forward_members(e, site->instruction, value);
         LLVMReplaceAllUsesWith(site->instruction, value);
+        erase_unused_struct(value);
     }
+    Value next = LLVMGetNextInstruction(site->instruction);
     LLVMInstructionEraseFromParent(site->instruction);
     if (callee && !LLVMGetFirstUse(callee)) {
         LLVMDeleteFunction(callee);
     }
+    return next;
 }
 
-static bool visit(Driver *driver, Value instruction)
+/* Visits the instruction at the cursor, and moves the cursor on. */
+static bool visit(Driver *driver, Value *cursor)
 {
+    Value instruction = *cursor;
+    *cursor = LLVMGetNextInstruction(instruction);
     Site site;
     if (!site_read(&site, instruction) || !is_requested(driver, &site)) {
         return false;
@@ -146,7 +176,7 @@ static bool visit(Driver *driver, Value instruction)
                                       : rewrite(e, &site);
     record(driver, &site, done);
     if (done.expansion) {
-        replace(&site, done.value);
+        *cursor = replace(e, &site, done.value);
     }
     return done.expansion != NULL;
 }
@@ -158,9 +188,8 @@ static bool run_round(Driver *driver)
     for (Value function = LLVMGetFirstFunction(driver->emitter.module); function;
          function = LLVMGetNextFunction(function)) {
         for (Block block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
-            for (Value next, instruction = LLVMGetFirstInstruction(block); instruction; instruction = next) {
-                next = LLVMGetNextInstruction(instruction);
-                changed |= visit(driver, instruction);
+            for (Value cursor = LLVMGetFirstInstruction(block); cursor;) {
+                changed |= visit(driver, &cursor);
             }
         }
     }

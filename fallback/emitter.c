@@ -387,6 +387,12 @@ Value member(Emitter *e, Value aggregate, unsigned index)
 
 Value lane(Emitter *e, Value vector, unsigned index)
 {
+    for (; LLVMIsAInsertElementInst(vector) && LLVMIsAConstantInt(LLVMGetOperand(vector, 2));
+         vector = LLVMGetOperand(vector, 0)) {
+        if (LLVMConstIntGetZExtValue(LLVMGetOperand(vector, 2)) == index) {
+            return LLVMGetOperand(vector, 1);
+        }
+    }
     return LLVMBuildExtractElement(e->builder, vector, integer(int_type(e, 32), index), "");
 }
 
