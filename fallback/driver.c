@@ -29,7 +29,7 @@ typedef struct {
     const IselFallbackRequest *requests;
     size_t request_count;
     IselFallbackReport *report;
-    bool last_round, out_of_memory;
+    bool only_surveys, last_round, out_of_memory;
 } Driver;
 
 static void describe_types(char *text, Type type, Type target)
@@ -166,7 +166,13 @@ static bool visit(Driver *driver, Value *cursor)
     Value instruction = *cursor;
     *cursor = LLVMGetNextInstruction(instruction);
     Site site;
-    if (!site_read(&site, instruction) || !is_requested(driver, &site)) {
+    if (!site_read(&site, instruction)) {
+        return false;
+    }
+    if (driver->only_surveys) {
+        record(driver, &site, (Rewrite){0});
+    }
+    if (!is_requested(driver, &site)) {
         return false;
     }
     Emitter *e = &driver->emitter;
@@ -196,11 +202,9 @@ static bool run_round(Driver *driver)
     return changed;
 }
 
-IselFallbackReport *isel_fallback_expand(LLVMModuleRef module, const IselFallbackRequest *requests,
-                                         size_t count)
+static IselFallbackReport *run(Driver driver, LLVMModuleRef module)
 {
-    Driver driver = {
-        .requests = requests, .request_count = count, .report = calloc(1, sizeof *driver.report)};
+    driver.report = calloc(1, sizeof *driver.report);
     if (!driver.report) {
         return NULL;
     }
@@ -215,6 +219,17 @@ IselFallbackReport *isel_fallback_expand(LLVMModuleRef module, const IselFallbac
         return NULL;
     }
     return driver.report;
+}
+
+IselFallbackReport *isel_fallback_expand(LLVMModuleRef module, const IselFallbackRequest *requests,
+                                         size_t count)
+{
+    return run((Driver){.requests = requests, .request_count = count}, module);
+}
+
+IselFallbackReport *isel_fallback_survey(LLVMModuleRef module)
+{
+    return run((Driver){.only_surveys = true}, module);
 }
 
 const IselFallbackEntry *isel_fallback_report_entry(const IselFallbackReport *report, size_t index)

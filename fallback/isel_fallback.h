@@ -44,6 +44,10 @@ typedef struct IselFallbackReport IselFallbackReport;
 ISEL_FALLBACK_API IselFallbackReport *isel_fallback_expand(LLVMModuleRef module,
                                                            const IselFallbackRequest *requests, size_t count);
 
+/* Lists every operation and type in a module, with neither expansion nor refusal, and changes nothing. For a
+ * caller that finds out by itself what to request. */
+ISEL_FALLBACK_API IselFallbackReport *isel_fallback_survey(LLVMModuleRef module);
+
 /* The entry at `index`, in the order first met, or NULL past the last. It lives as long as the report. */
 ISEL_FALLBACK_API const IselFallbackEntry *isel_fallback_report_entry(const IselFallbackReport *report,
                                                                       size_t index);
