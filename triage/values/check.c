@@ -6,6 +6,20 @@
 static const Operation *const tables[] = {maths_operations, float_operations, integer_operations,
                                           structural_operations};
 
+static Format format_in_signature(const Check *check, const char *word)
+{
+    switch (*word) {
+    case 'T':
+        return check->type;
+    case 'U':
+        return check->other;
+    case 'E':
+        return format_element(&check->type);
+    default:
+        return format_named(word);
+    }
+}
+
 static Check check_new(const Operation *operation, const char *type, const char *other)
 {
     Check check = {.operation = operation, .type = format_named(type)};
@@ -19,7 +33,7 @@ static Check check_new(const Operation *operation, const char *type, const char 
             in_operands = true;
             continue;
         }
-        Format format = **word == 'T' ? check.type : **word == 'U' ? check.other : format_named(*word);
+        Format format = format_in_signature(&check, *word);
         if (in_operands) {
             check.operands[check.operand_count++] = format;
         } else {
@@ -156,12 +170,11 @@ static void append_body(GString *text, const Check *check, const char *variant)
     const char *operand = check->operands[0].name;
     if (operation->body) {
         g_string_append_printf(text, "%s\n", operation->body);
-        const char *element = strstr(check->type.name, "x ");
-        g_autofree char *name = element ? g_strndup(element + 2, strlen(element) - 3) : NULL;
-        g_string_replace(text, "$V", variant, 0);
+        Format element = format_element(&check->type);
+        g_string_replace(text, "$O", operation->name, 0);
         g_string_replace(text, "$T", check->type.name, 0);
-        g_string_replace(text, "$E", name ? name : check->type.name, 0);
-        replace_number(text, "$N", check->type.lanes);
+        g_string_replace(text, "$E", element.name, 0);
+        g_string_replace(text, "$R", check->results[0].name, 0);
     } else if (g_str_has_prefix(operation->name, "llvm.")) {
         append_call(text, check, variant);
     } else if (operation->others && check->operand_count == 1) {

@@ -55,7 +55,7 @@ typedef void Sharpen(const Check *check, GRand *random, Bits *operands);
 
 struct Operation {
     const char *name; /* an intrinsic or an opcode */
-    /* "RESULTS : OPERANDS", as types or the letters T and U. */
+    /* "RESULTS : OPERANDS", as types, the letters T and U, or E for an element of T. */
     const char *signature;
     const char *types; /* what T stands for */
     /* NULL compares with the unexpanded IR. */
@@ -74,8 +74,8 @@ struct Operation {
     /* Constant last operands or predicates, between '|'. $W is T's width, $M one less, $H half of it. */
     const char *variants;
     /* IR that computes %r (and %s) from %a, %b and %c, where one instruction is not enough. The
-     * instruction under test is the line that names the operation. $T is the type, $E its element,
-     * $N its lanes and $V the variant. */
+     * instruction under test is the first line that names the operation. $O is that name, $T the type, $E its
+     * element and $R the first result's type. */
     const char *body;
     bool is_signed;
 };

@@ -36,6 +36,13 @@ Format format_named(const char *name)
     return integer;
 }
 
+Format format_element(const Format *format)
+{
+    const char *last = strrchr(format->name, ' ');
+    g_autofree char *name = last ? g_strndup(last + 1, strcspn(last + 1, ">")) : g_strdup(format->name);
+    return format_named(name);
+}
+
 int format_max_exponent(const Format *format)
 {
     return (1 << (format->width - format->precision - 1)) - 1;

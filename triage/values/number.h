@@ -26,6 +26,7 @@ typedef struct {
 
 /* NAME is an integer or float type of at most BITS_WIDTH bits, or a vector such as "4xfloat". */
 Format format_named(const char *name);
+Format format_element(const Format *format);
 /* The largest finite value is below 2^(this + 1); the least normal one is 2^(1 - this). */
 int format_max_exponent(const Format *format);
 
