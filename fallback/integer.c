@@ -159,21 +159,6 @@ static Value expand_umax(Emitter *e, Value x, Value y)
     return choose(e, above(e, x, y), x, y);
 }
 
-static Value three_way(Emitter *e, Value smaller, Value different)
-{
-    return bit_or(e, resize_signed(e, e->result, smaller), resize(e, e->result, different));
-}
-
-static Value expand_scmp(Emitter *e, Value x, Value y)
-{
-    return three_way(e, less(e, x, y), not_equal(e, x, y));
-}
-
-static Value expand_ucmp(Emitter *e, Value x, Value y)
-{
-    return three_way(e, below(e, x, y), not_equal(e, x, y));
-}
-
 static bool is_i1(Type operand, Type result)
 {
     (void)result;
@@ -238,8 +223,6 @@ const Expansion integer_expansions[] = {
     {"llvm.smax", ON_INTEGER, .binary = expand_smax},
     {"llvm.umin", ON_INTEGER, .binary = expand_umin},
     {"llvm.umax", ON_INTEGER, .binary = expand_umax},
-    {"llvm.scmp", ON_INTEGER, .binary = expand_scmp},
-    {"llvm.ucmp", ON_INTEGER, .binary = expand_ucmp},
     {"icmp", ON_INTEGER, .binary = expand_icmp_i1, .accepts = is_i1},
     {"udiv", ON_INTEGER, .binary = expand_udiv},
     {"urem", ON_INTEGER, .binary = expand_urem},

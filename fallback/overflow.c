@@ -217,7 +217,25 @@ static Value expand_udiv_fix_sat(Emitter *e, Value x, Value y, Value scale)
     return clamped(e, unsigned_quotient(e, scaled_up(e, x, immediate(scale)), y), unsigned_limit(x));
 }
 
+static Value three_way(Emitter *e, Value x, Value y, Value smaller)
+{
+    return bit_or(e, resize_signed(e, e->result, smaller), resize(e, e->result, not_equal(e, x, y)));
+}
+
+static Value expand_scmp(Emitter *e, Value x, Value y)
+{
+    Checked difference = signed_difference(e, x, y);
+    return three_way(e, x, y, bit_xor(e, is_negative(e, difference.value), difference.overflow));
+}
+
+static Value expand_ucmp(Emitter *e, Value x, Value y)
+{
+    return three_way(e, x, y, unsigned_difference(e, x, y).overflow);
+}
+
 const Expansion overflow_expansions[] = {
+    {"llvm.scmp", ON_INTEGER, .binary = expand_scmp},
+    {"llvm.ucmp", ON_INTEGER, .binary = expand_ucmp},
     {"llvm.sadd.with.overflow", ON_INTEGER, .binary = expand_sadd_overflow},
     {"llvm.uadd.with.overflow", ON_INTEGER, .binary = expand_uadd_overflow},
     {"llvm.ssub.with.overflow", ON_INTEGER, .binary = expand_ssub_overflow},

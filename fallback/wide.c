@@ -22,12 +22,9 @@ static Value unsigned_high(Emitter *e, Value x, Value y)
 {
     Type type = type_of(x);
     unsigned width = width_of(type);
-    Type work = int_type(e, width <= 16 ? 32 : (width + 63) / 64 * 64);
+    Type work = int_type(e, width <= 32 ? 32 : (width + 63) / 64 * 64);
     x = resize(e, work, x);
     y = resize(e, work, y);
-    if (width <= 32) {
-        return resize(e, type, shift_right_by(e, multiply(e, x, y), width));
-    }
     return resize(e, type, high_by_halves(e, shift_left_by(e, x, width_of(work) - width), y));
 }
 
