@@ -38,36 +38,22 @@ Value quiet_nan_bits(Emitter *e, Type type)
     return bit_range(word_of(e, width_of(type)), fraction_bits(type) - 1, exponent_bits(type) + 1);
 }
 
-/* X but for its two lowest bits, as the subtraction never borrows; opt does not see that. */
+/* X itself, by a road that opt cannot follow: an odd square is 1 modulo 8, so this adds 0. */
 static Value disguised(Emitter *e, Value x)
 {
-    Value raised = bit_or(e, x, like(x, 2));
-    return subtract(e, raised, bit_and(e, x, like(x, 1)));
+    Value low = resize(e, int_type(e, 32), x);
+    Value square = multiply(e, low, low);
+    Value zero = bit_and(e, bit_and(e, square, shift_left_by(e, low, 2)), small(e, 4));
+    return add(e, x, resize(e, type_of(x), zero));
 }
 
-/* The sign is always disguised: opt would make llvm.copysign of whatever takes it. */
-static Encoded split(Emitter *e, Value x, bool opaque)
-{
-    Type type = type_of(x);
-    Value word = resize(e, word_of(e, width_of(type)), bits(e, x));
-    Value disguise = disguised(e, word);
-    Value negative = is_nonzero(e, bit_and(e, disguise, single_bit(type_of(word), width_of(type) - 1)));
-    if (opaque) {
-        Value high = bit_and(e, disguise, like(word, -4));
-        word = bit_or(e, high, bit_and(e, word, like(word, 3)));
-    }
-    return (Encoded){type, negative, bit_and(e, word, low_bits(type_of(word), width_of(type) - 1))};
-}
-
-/* A target that needs these expansions for fp128 cannot compare it. */
+/* Given the plain bits, opt would rebuild the very copysign, fabs or fcmp that the target lacks. */
 Encoded decode(Emitter *e, Value x)
 {
-    return split(e, x, width_of(type_of(x)) > 64);
-}
-
-Encoded decode_opaquely(Emitter *e, Value x)
-{
-    return split(e, x, true);
+    unsigned top = width_of(type_of(x)) - 1;
+    Value word = disguised(e, resize(e, word_of(e, top + 1), bits(e, x)));
+    Value negative = is_nonzero(e, bit_and(e, word, single_bit(type_of(word), top)));
+    return (Encoded){type_of(x), negative, bit_and(e, word, low_bits(type_of(word), top))};
 }
 
 Value encode(Emitter *e, Type type, Value negative, Value magnitude)

@@ -34,8 +34,6 @@ Value infinity_bits(Emitter *e, Type type);
 Value quiet_nan_bits(Emitter *e, Type type);
 
 Encoded decode(Emitter *e, Value x);
-/* The same, hidden so well that opt cannot turn a test of the bits back into a float operation. */
-Encoded decode_opaquely(Emitter *e, Value x);
 Value encode(Emitter *e, Type type, Value negative, Value magnitude);
 
 Value holds_nan(Emitter *e, Encoded x);

@@ -11,12 +11,12 @@ Value exact_copysign(Emitter *e, Value x, Value y)
 
 Value exact_fabs(Emitter *e, Value x)
 {
-    return encode(e, type_of(x), truth(e, false), decode_opaquely(e, x).magnitude);
+    return encode(e, type_of(x), truth(e, false), decode(e, x).magnitude);
 }
 
 Value exact_fneg(Emitter *e, Value x)
 {
-    Encoded a = decode_opaquely(e, x);
+    Encoded a = decode(e, x);
     return encode(e, a.type, bit_not(e, a.negative), a.magnitude);
 }
 
@@ -76,7 +76,7 @@ Value exact_fcmp(Emitter *e, Value x, Value y)
 
 Value exact_is_fpclass(Emitter *e, Value x, Value mask)
 {
-    Encoded a = decode_opaquely(e, x);
+    Encoded a = decode(e, x);
     Value infinity = infinity_bits(e, a.type);
     Value one = like(infinity, 1);
     /* By rising magnitude: where each class starts, and its bits in the mask. */

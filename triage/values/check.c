@@ -52,13 +52,14 @@ static bool is_valid(const Check *check)
     return !strstr(check->operation->name, "fptrunc") || check->results[0].width < check->operands[0].width;
 }
 
-static void add_checks(GArray *checks, const Operation *operation)
+static void add_checks(GArray *checks, const Operation *operation, bool approximate)
 {
     g_auto(GStrv) types = g_strsplit(operation->types, " ", -1);
     g_auto(GStrv) others = g_strsplit(operation->others ? operation->others : "", " ", -1);
     for (char **type = types; *type; type++) {
         for (guint i = 0; i < MAX(g_strv_length(others), 1); i++) {
             Check check = check_new(operation, *type, others[i]);
+            check.approximate = approximate;
             if (is_valid(&check)) {
                 g_array_append_val(checks, check);
             }
@@ -110,22 +111,12 @@ GArray *check_list(const char *operations, const char *types, GError **error)
     g_autoptr(GArray) checks = g_array_new(false, false, sizeof(Check));
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         for (const Operation *operation = tables[i]; operation->name; operation++) {
-            add_checks(checks, operation);
+            add_checks(checks, operation, tables[i] == maths_operations);
         }
     }
     bool found = keep_matching(checks, operations, has_operation, "operation", error) &&
                  keep_matching(checks, types, has_type, "type", error);
     return found ? g_steal_pointer(&checks) : NULL;
-}
-
-bool check_is_approximate(const Check *check)
-{
-    for (const Operation *operation = maths_operations; operation->name; operation++) {
-        if (operation == check->operation) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void replace_number(GString *text, const char *placeholder, int number)

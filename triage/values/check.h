@@ -21,6 +21,7 @@ typedef struct {
     Format type, other; /* T and U of the signature; U has width 0 if there is none */
     Format operands[MAX_OPERANDS], results[MAX_RESULTS];
     int operand_count, result_count;
+    bool approximate; /* within 1 ULP, not exact */
 } Check;
 
 typedef enum {
@@ -67,8 +68,8 @@ struct Operation {
         void (*integer)(mpz_ptr, mpz_srcptr, mpz_srcptr);
         mpfr_rnd_t rounding;
     } with;
-    /* The same function in double, which spares MPFR the narrow inputs that are clearly fine. */
-    double (*estimate)(double);
+    /* Each result in double, which spares MPFR the narrow inputs that are clearly fine. */
+    double (*estimates[MAX_RESULTS])(double);
     Sharpen *sharpen;
     const char *others; /* what U stands for */
     /* Constant last operands or predicates, between '|'. $W is T's width, $M one less, $H half of it. */
@@ -86,7 +87,6 @@ extern const Operation maths_operations[], float_operations[], integer_operation
 /* The checks that match one of each list of comma-separated patterns; "llvm." may be left out, and NULL
  * matches all. Fails on a pattern that matches nothing. */
 GArray *check_list(const char *operations, const char *types, GError **error);
-bool check_is_approximate(const Check *check);
 /* Its variants with the widths filled in; one empty string if it has none. */
 GStrv check_variants(const Check *check);
 /* A module with `void @kernel(ptr operands, ptr results)`, both arrays of Bits. */

@@ -105,9 +105,13 @@ static char *shape_of(LLVMValueRef instruction)
         size_t length = 0;
         return g_strdup(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length));
     }
-    return g_strdup_printf(
-        "%d %p %p", LLVMGetInstructionOpcode(instruction), (void *)LLVMTypeOf(instruction),
-        LLVMGetNumOperands(instruction) ? (void *)LLVMTypeOf(LLVMGetOperand(instruction, 0)) : NULL);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    int count = LLVMGetNumOperands(instruction);
+    /* An access to a variable lane is expanded into accesses to constant ones. */
+    bool fixed_lane = (opcode == LLVMInsertElement || opcode == LLVMExtractElement) &&
+                      LLVMIsAConstant(LLVMGetOperand(instruction, count - 1));
+    return g_strdup_printf("%d %d %p %p", opcode, fixed_lane, (void *)LLVMTypeOf(instruction),
+                           count ? (void *)LLVMTypeOf(LLVMGetOperand(instruction, 0)) : NULL);
 }
 
 static GPtrArray *instructions_of(LLVMModuleRef module)

@@ -25,13 +25,15 @@ static const GOptionEntry entries[] = {
     {0},
 };
 
-static void *load(const char *path, GError **error)
+/* Returns SYMBOL, which shows that the library is the right one. */
+static void *load(const char *path, const char *what, const char *symbol, GError **error)
 {
     void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
-    if (!library) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot load %s", dlerror());
+    void *address = library ? dlsym(library, symbol) : NULL;
+    if (!address) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot load %s: %s", what, dlerror());
     }
-    return library;
+    return address;
 }
 
 static gboolean run(int argc, char **argv, GError **error)
@@ -48,12 +50,8 @@ static gboolean run(int argc, char **argv, GError **error)
                             argc != 2 ? "give the path of one libLLVM" : "--samples cannot be negative");
         return false;
     }
-    void *llvm = load(argv[1], error);
-    if (llvm && !dlsym(llvm, "LLVMContextSetDiagnosticHandler")) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s is not a libLLVM", argv[1]);
-        return false;
-    }
-    if (!llvm || (fallback_path && !load(fallback_path, error))) {
+    if (!load(argv[1], "libLLVM", "LLVMContextCreate", error) ||
+        (fallback_path && !load(fallback_path, "the fallback library", "isel_fallback_expand", error))) {
         return false;
     }
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
@@ -61,8 +59,8 @@ static gboolean run(int argc, char **argv, GError **error)
         return false;
     }
     g_autofree char *path = g_strconcat(self, ".so", NULL);
-    void *module = load(path, error);
-    return module && ((__typeof__(values_run) *)dlsym(module, "values_run"))(&options, error);
+    __typeof__(values_run) *entry = load(path, "the checks", "values_run", error);
+    return entry && entry(&options, error);
 }
 
 int main(int argc, char **argv)

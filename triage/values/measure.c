@@ -121,24 +121,38 @@ static double error_ulps(const Sample *sample, int result, Bits bits)
 
 /* Whether libm's double shows that this input is neither wrong nor a new worst case. That makes 2^32
  * inputs a matter of minutes; every error that is reported is still MPFR's. */
-static bool is_clearly_fine(const Check *check, Bits operand, Bits result, double worst_ulps)
+static bool is_clearly_fine(const Check *check, double got, double estimate, double worst_ulps)
 {
     const Format *format = &check->type;
-    double x = number_to_double(format, operand);
-    double got = number_to_double(format, result);
-    double estimate = check->operation->estimate(x);
     if (isnan(estimate) || isnan(got)) {
         return isnan(estimate) && isnan(got);
     }
     int top = format_max_exponent(format);
-    if (!signbit(got) != !signbit(estimate) || x == 0 || isinf(x)) {
+    if (!signbit(got) != !signbit(estimate)) {
         return false;
     }
     if (got == estimate || isinf(got) || ilogb(estimate) > top) {
         return got == estimate || (isinf(got) && ilogb(estimate) > top);
     }
     double ulps = ldexp(fabs(got - estimate), format->precision - 1 - MAX(ilogb(estimate), 1 - top));
-    return estimate != 0 && check_is_approximate(check) && ulps < MIN(worst_ulps + 1e-5, 0.999 * bound_ulps);
+    return estimate != 0 && check->approximate && ulps < MIN(worst_ulps + 1e-5, 0.999 * bound_ulps);
+}
+
+static bool passes_screening(const Sample *sample, const Kernel *kernel, double worst_ulps)
+{
+    const Check *check = sample->check;
+    if (!check->operation->estimates[0] || check->type.width > 32) {
+        return false;
+    }
+    Bits results[MAX_RESULTS];
+    kernel_run(kernel, sample->operands, results);
+    double x = number_to_double(&check->type, sample->operands[0]);
+    bool fine = x != 0 && !isinf(x);
+    for (int i = 0; fine && i < check->result_count; i++) {
+        double got = number_to_double(&check->type, results[i]);
+        fine = is_clearly_fine(check, got, check->operation->estimates[i](x), worst_ulps);
+    }
+    return fine;
 }
 
 static void append_real(GString *text, const mpfr_t value)
@@ -189,13 +203,9 @@ static void describe(const Sample *sample, int result, Bits got, Measurement *ou
 static void try_input(Sample *sample, const Kernel *kernel, const Kernel *original, Measurement *out)
 {
     const Check *check = sample->check;
-    Bits results[MAX_RESULTS];
-    if (check->operation->estimate && check->type.width <= 32) {
-        kernel_run(kernel, sample->operands, results);
-        if (is_clearly_fine(check, sample->operands[0], results[0], out->worst_ulps)) {
-            out->input_count++;
-            return;
-        }
+    if (passes_screening(sample, kernel, out->worst_ulps)) {
+        out->input_count++;
+        return;
     }
     if (original) {
         consult_original(sample, original);
@@ -206,6 +216,7 @@ static void try_input(Sample *sample, const Kernel *kernel, const Kernel *origin
         return;
     }
     out->input_count++;
+    Bits results[MAX_RESULTS];
     kernel_run(kernel, sample->operands, results);
     bool wrong = false;
     for (int i = 0; i < check->result_count; i++) {

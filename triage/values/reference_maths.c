@@ -54,6 +54,19 @@ static void sine_and_cosine_of_half_turns(Sample *sample)
     expect_near(sample, 1, mpfr_cospi(sample->expected[1].real, sample->reals[0], MPFR_RNDN));
 }
 
+/* The folding is exact for an argument that came from a float. */
+static double sine_of_half_turns(double x)
+{
+    double r = remainder(x, 2);
+    double y = sin(M_PI * (fabs(r) > 0.5 ? copysign(1, r) - r : r));
+    return y == 0 ? copysign(0, x) : y;
+}
+
+static double cosine_of_half_turns(double x)
+{
+    return sin(M_PI * (0.5 - fabs(remainder(x, 2))));
+}
+
 /* Uniform in [LOW, HIGH), with more random bits than a double has. */
 static void uniform(mpfr_t out, GRand *random, double low, double high)
 {
@@ -165,25 +178,31 @@ static void similar_sizes(const Check *check, GRand *random, Bits *operands)
 }
 
 const Operation maths_operations[] = {
-    {"llvm.pow", "T : T T", FLOATS, binary, {.binary = mpfr_pow}, NULL, finite_power},
-    {"llvm.powi", "T : T i32", FLOATS, integer_power, {0}, NULL, finite_power, .is_signed = true},
-    {"llvm.exp", "T : T", FLOATS, unary, {mpfr_exp}, exp, across_the_range},
-    {"llvm.exp2", "T : T", FLOATS, unary, {mpfr_exp2}, exp2, across_the_range},
-    {"llvm.exp10", "T : T", FLOATS, unary, {mpfr_exp10}, exp10, across_the_range},
-    {"llvm.log", "T : T", FLOATS, unary, {mpfr_log}, log, near_one},
-    {"llvm.log2", "T : T", FLOATS, unary, {mpfr_log2}, log2, near_one},
-    {"llvm.log10", "T : T", FLOATS, unary, {mpfr_log10}, log10, near_one},
-    {"llvm.sin", "T : T", FLOATS, unary, {mpfr_sin}, sin, near_a_right_angle},
-    {"llvm.cos", "T : T", FLOATS, unary, {mpfr_cos}, cos, near_a_right_angle},
-    {"llvm.tan", "T : T", FLOATS, unary, {mpfr_tan}, tan, near_a_right_angle},
-    {"llvm.sincos", "T T : T", FLOATS, sine_and_cosine, {0}, NULL, near_a_right_angle},
-    {"llvm.sincospi", "T T : T", FLOATS, sine_and_cosine_of_half_turns, {0}, NULL, near_a_quarter},
-    {"llvm.asin", "T : T", FLOATS, unary, {mpfr_asin}, asin, near_one},
-    {"llvm.acos", "T : T", FLOATS, unary, {mpfr_acos}, acos, near_one},
-    {"llvm.atan", "T : T", FLOATS, unary, {mpfr_atan}, atan, near_one},
-    {"llvm.atan2", "T : T T", FLOATS, binary, {.binary = mpfr_atan2}, NULL, similar_sizes},
-    {"llvm.sinh", "T : T", FLOATS, unary, {mpfr_sinh}, sinh, across_the_range},
-    {"llvm.cosh", "T : T", FLOATS, unary, {mpfr_cosh}, cosh, across_the_range},
-    {"llvm.tanh", "T : T", FLOATS, unary, {mpfr_tanh}, tanh, near_one},
+    {"llvm.pow", "T : T T", FLOATS, binary, {.binary = mpfr_pow}, {0}, finite_power},
+    {"llvm.powi", "T : T i32", FLOATS, integer_power, {0}, {0}, finite_power, .is_signed = true},
+    {"llvm.exp", "T : T", FLOATS, unary, {mpfr_exp}, {exp}, across_the_range},
+    {"llvm.exp2", "T : T", FLOATS, unary, {mpfr_exp2}, {exp2}, across_the_range},
+    {"llvm.exp10", "T : T", FLOATS, unary, {mpfr_exp10}, {exp10}, across_the_range},
+    {"llvm.log", "T : T", FLOATS, unary, {mpfr_log}, {log}, near_one},
+    {"llvm.log2", "T : T", FLOATS, unary, {mpfr_log2}, {log2}, near_one},
+    {"llvm.log10", "T : T", FLOATS, unary, {mpfr_log10}, {log10}, near_one},
+    {"llvm.sin", "T : T", FLOATS, unary, {mpfr_sin}, {sin}, near_a_right_angle},
+    {"llvm.cos", "T : T", FLOATS, unary, {mpfr_cos}, {cos}, near_a_right_angle},
+    {"llvm.tan", "T : T", FLOATS, unary, {mpfr_tan}, {tan}, near_a_right_angle},
+    {"llvm.sincos", "T T : T", FLOATS, sine_and_cosine, {0}, {sin, cos}, near_a_right_angle},
+    {"llvm.sincospi",
+     "T T : T",
+     FLOATS,
+     sine_and_cosine_of_half_turns,
+     {0},
+     {sine_of_half_turns, cosine_of_half_turns},
+     near_a_quarter},
+    {"llvm.asin", "T : T", FLOATS, unary, {mpfr_asin}, {asin}, near_one},
+    {"llvm.acos", "T : T", FLOATS, unary, {mpfr_acos}, {acos}, near_one},
+    {"llvm.atan", "T : T", FLOATS, unary, {mpfr_atan}, {atan}, near_one},
+    {"llvm.atan2", "T : T T", FLOATS, binary, {.binary = mpfr_atan2}, {0}, similar_sizes},
+    {"llvm.sinh", "T : T", FLOATS, unary, {mpfr_sinh}, {sinh}, across_the_range},
+    {"llvm.cosh", "T : T", FLOATS, unary, {mpfr_cosh}, {cosh}, across_the_range},
+    {"llvm.tanh", "T : T", FLOATS, unary, {mpfr_tanh}, {tanh}, near_one},
     {0},
 };

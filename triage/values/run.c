@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,7 +44,7 @@ static void print_line(const Check *check, const Measurement *measurement)
         printf("%14s  ", inputs);
         if (isinf(measurement->worst_ulps)) {
             printf("wrong");
-        } else if (check_is_approximate(check)) {
+        } else if (check->approximate) {
             printf("%.3f ULP", ceil(measurement->worst_ulps * 1000) / 1000);
         } else {
             printf("exact");
@@ -63,7 +64,7 @@ static json_t *to_json(const Check *check, const Measurement *measurement)
                      check->type.name, check->other.width ? check->other.name : NULL, "status",
                      status_names[measurement->status], "inputs", (json_int_t)measurement->input_count,
                      "exhaustive", measurement->exhaustive, "wrong", (json_int_t)measurement->wrong_count,
-                     "bound_ulps", check_is_approximate(check), "worst_ulps",
+                     "bound_ulps", check->approximate, "worst_ulps",
                      measured ? json_real(measurement->worst_ulps) : json_null(), "detail",
                      *measurement->detail ? measurement->detail : NULL);
 }
@@ -85,6 +86,7 @@ static void on_fatal_error(const char *reason)
 static _Noreturn void work(const GArray *checks, const ValuesOptions *options)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     LLVMInstallFatalErrorHandler(on_fatal_error);
     while (progress->next < checks->len) {
         measure(&g_array_index(checks, Check, progress->next), options,
