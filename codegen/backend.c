@@ -1,0 +1,73 @@
+#include "codegen/backend.h"
+
+#include "codegen/text.h"
+
+#include <string.h>
+
+static const Backend backends[] = {
+    {"NVPTX", "nvptx*", "nvvm", .is_gpu = true, .kernel_convention = "ptx_kernel",
+     .address_spaces = "1 3 4 5", .scopes = "block cluster device",
+     .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88", .level_feature = "ptx"},
+    {"AMDGPU", "amdgcn", "amdgcn", .is_gpu = true, .has_global_isel = true,
+     .kernel_convention = "amdgpu_kernel", .conventions = "fastcc amdgpu_gfx", .address_spaces = "1 3 4 5",
+     .scopes = "agent workgroup wavefront one-as agent-one-as",
+     .variants = "gfx700 gfx803 gfx900 gfx950 gfx1030 gfx1100 gfx1100:+wavefrontsize64 gfx1200 gfx1250",
+     .main_cpus = "gfx600 gfx700 gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 "
+                  "gfx1200 gfx1250",
+     .feature_sets = "+wavefrontsize32 +wavefrontsize64"},
+    {"R600", "r600", "r600", .is_gpu = true, .has_only_kernels = true, .kernel_convention = "amdgpu_kernel",
+     .address_spaces = "1 3 4 5", .variants = "cayman redwood rv770"},
+    {"SPIR-V", "spirv*", "spv", .is_gpu = true, .has_only_global_isel = true, .needs_new_machine = true,
+     .kernel_convention = "spir_kernel", .conventions = "spir_func", .address_spaces = "1 2 3 4",
+     .scopes = "device workgroup subgroup", .extension_flag = "-spirv-ext"},
+    {"DirectX", "dxil*", "dx", .is_gpu = true},
+    {"Mips", "mips*", "mips", .conventions = "fastcc",
+     .variants = "mips32r5:+msa,+fp64 mips32r2:+dspr2 mips32r6 mips32r2:+micromips mips32r2:+single-float "
+                 "mips32r2:+mips16 mips64r6:+msa",
+     .feature_sets = "+dsp +dspr2 +msa,+fp64"},
+    {"AArch64", "aarch64* arm64*", "aarch64", .has_scalable_vectors = true, .has_global_isel = true,
+     .conventions = "fastcc", .variants = "generic:+sve2,+bf16 generic:+fullfp16,+lse neoverse-v1"},
+    {"ARM", "arm* thumb*", "arm", .conventions = "fastcc", .variants = "cortex-a15 cortex-a53 cortex-r5"},
+    {"RISC-V", "riscv*", "riscv", .has_scalable_vectors = true, .conventions = "fastcc",
+     .variants = ":+m,+a,+f,+d,+v :+m,+zba,+zbb,+zbs :+zve32x,+zvl64b :+f,+d,+zfh"},
+    {"X86", "x86* i?86 amd64", "x86", .conventions = "fastcc",
+     .variants = "haswell skylake-avx512 sapphirerapids"},
+    {"PowerPC", "ppc* powerpc*", "ppc", .conventions = "fastcc", .variants = "pwr7 pwr9 pwr10"},
+    {"SystemZ", "s390x systemz", "s390", .variants = "z13 z16"},
+    {"WebAssembly", "wasm*", "wasm", .variants = "generic:+simd128,+atomics mvp"},
+    {"LoongArch", "loongarch*", "loongarch", .variants = ":+lsx :+lasx"},
+    {"Hexagon", "hexagon", "hexagon", .variants = "hexagonv68:+hvxv68,+hvx-length128b"},
+    {"BPF", "bpf*", "bpf", .variants = "v1 v3"},
+    {"Sparc", "sparc*", "sparc"},
+    {"AVR", "avr", "avr"},
+    {"Lanai", "lanai", "lanai"},
+    {"M68k", "m68k", "m68k"},
+    {"MSP430", "msp430", "msp430"},
+    {"VE", "ve", "ve"},
+    {"XCore", "xcore", "xcore"},
+    {"Xtensa", "xtensa", "xtensa", .variants = "esp32"},
+};
+
+static const Backend *find_backend(const char *architecture)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(backends); i++) {
+        if (text_has_glob(backends[i].architectures, architecture)) {
+            return &backends[i];
+        }
+    }
+    return g_memdup2(&(Backend){architecture, architecture, architecture}, sizeof(Backend));
+}
+
+const Backend *backend_for_triple(const char *triple)
+{
+    static GHashTable *known;
+    if (!known) {
+        known = g_hash_table_new(NULL, NULL);
+    }
+    g_autofree char *first_part = g_strndup(triple, strcspn(triple, "-"));
+    const char *architecture = g_intern_string(first_part);
+    if (!g_hash_table_contains(known, architecture)) {
+        g_hash_table_insert(known, (gpointer)architecture, (gpointer)find_backend(architecture));
+    }
+    return g_hash_table_lookup(known, architecture);
+}

@@ -1,0 +1,28 @@
+/* What we know of each back end beyond what its library tells. An unknown one gets plain defaults. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Lists are separated by spaces, and may be NULL. */
+typedef struct {
+    const char *name;          /* as in a title; part of a finding's id */
+    const char *architectures; /* globs for the first part of a triple */
+    const char *intrinsics;    /* the X of its llvm.X.* */
+    bool is_gpu;
+    bool has_scalable_vectors;
+    bool has_only_kernels;
+    bool has_only_global_isel;
+    bool has_global_isel;   /* mature enough for a campaign to try */
+    bool needs_new_machine; /* its TargetMachine cannot compile a second module */
+    const char *kernel_convention;
+    const char *conventions;    /* others, for device functions */
+    const char *address_spaces; /* beside 0; the first is global memory */
+    const char *scopes;         /* beside the system's and "singlethread" */
+    const char *variants;       /* CPU[:FEATURES] that a campaign also tries */
+    const char *main_cpus;      /* one of each generation, oldest first: these are tried first for `needs` */
+    const char *feature_sets;   /* features to try for `needs` that only work together */
+    const char *level_feature;  /* the prefix of features that are versions, of which one is in force */
+    const char *extension_flag; /* takes "all" or a list of +extension */
+} Backend;
+
+const Backend *backend_for_triple(const char *triple);

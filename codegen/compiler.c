@@ -1,0 +1,293 @@
+#include "codegen/compiler.h"
+
+#include "codegen/channel.h"
+#include "codegen/library.h"
+#include "codegen/module.h"
+#include "codegen/process.h"
+#include "codegen/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_HELPERS = 12,
+    MAX_TRIES = 4,
+};
+
+typedef struct {
+    Process process;
+    pid_t owner;
+    json_t *greeting;
+    bool is_used; /* its present worker has run a job */
+} Helper;
+
+struct Compiler {
+    char *path;
+    char *version;
+    char *label;
+    GStrv architectures;
+    Limits limits;
+    GHashTable *helpers; /* by flags */
+    json_t *memo;
+    GError *failure;
+};
+
+static void free_helper(gpointer data)
+{
+    Helper *helper = data;
+    if (helper->owner == getpid()) {
+        process_stop(&helper->process);
+    }
+    json_decref(helper->greeting);
+    g_free(helper);
+}
+
+static Helper *start_helper(Compiler *compiler, const HelperPlan *plan)
+{
+    Process process;
+    if (!process_start(&process, worker_run_helper, (void *)plan, &compiler->failure)) {
+        return NULL;
+    }
+    Helper *helper = g_new0(Helper, 1);
+    *helper = (Helper){process, getpid(), channel_receive(process.socket, NULL)};
+    const char *problem = json_get_text(helper->greeting, "error");
+    if (problem) {
+        (void)error_set(&compiler->failure, "%s", problem);
+    }
+    if (problem || !helper->greeting) {
+        g_clear_pointer(&helper, free_helper);
+    }
+    return helper;
+}
+
+static Helper *find_helper(Compiler *compiler, const Target *target, bool measures)
+{
+    g_auto(GStrv) flags = target ? target_library_flags(target) : g_new0(char *, 1);
+    g_autofree char *joined = g_strjoinv(" ", flags);
+    g_autofree char *key =
+        g_strconcat(measures && target ? target_backend(target)->name : "", " ", joined, NULL);
+    Helper *helper = g_hash_table_lookup(compiler->helpers, key);
+    if (helper && helper->owner == getpid()) {
+        return helper;
+    }
+    if (g_hash_table_size(compiler->helpers) >= MAX_HELPERS + g_strv_length(compiler->architectures)) {
+        g_hash_table_remove_all(compiler->helpers);
+    }
+    helper = start_helper(compiler, &(HelperPlan){compiler->path, flags, measures ? target : NULL});
+    if (helper) {
+        g_hash_table_replace(compiler->helpers, g_steal_pointer(&key), helper);
+    }
+    return helper;
+}
+
+static gboolean is_helper(gpointer key, gpointer value, gpointer wanted)
+{
+    (void)key;
+    return value == wanted;
+}
+
+static json_t *exchange(Helper *helper, const json_t *request, GBytes *input, bool fresh, GBytes **output)
+{
+    g_autoptr(json_t) retire = fresh && helper->is_used ? json_object() : NULL;
+    int socket = helper->process.socket;
+    size_t size = 0;
+    const void *bytes = input ? g_bytes_get_data(input, &size) : NULL;
+    if ((retire && !channel_send(socket, retire, NULL, 0)) || !channel_send(socket, request, bytes, size)) {
+        return NULL;
+    }
+    json_t *reply = channel_receive(socket, output);
+    helper->is_used = !json_is_true(json_object_get(reply, "last"));
+    return reply;
+}
+
+static Outcome *read_reply(const json_t *reply, GBytes *output)
+{
+    json_t *result = json_object_get(reply, "result");
+    const json_t *failure = json_object_get(result, "failure");
+    const char *log = json_get_text(reply, "log");
+    const char *ending = json_get_text(reply, "ending");
+    Outcome *outcome = NULL;
+    if (failure) {
+        outcome = outcome_new(kind_from_name(json_string_value(json_array_get(failure, 0))),
+                              json_string_value(json_array_get(failure, 1)));
+    } else if (result) {
+        outcome = outcome_new(KIND_OK, "");
+        g_free(outcome->log);
+        outcome->log = g_strdup(log);
+    } else {
+        outcome = outcome_from_log(log, ending ? kind_from_name(ending) : KIND_FATAL,
+                                   ending ? json_get_text(reply, "how") : "failed");
+        outcome->is_refusal = json_is_true(json_object_get(reply, "refusal"));
+        outcome->backtrace = g_strdup(json_get_text(reply, "backtrace"));
+        outcome->site = outcome->kind == KIND_SIGNAL ? json_get_integer(reply, "site") : 0;
+        if (json_is_true(json_object_get(reply, "reading"))) {
+            g_autofree char *before = outcome->message;
+            outcome->message = g_strconcat("LLVM failed while reading the module: ", before, NULL);
+            g_free(outcome->log);
+            outcome->log = g_strconcat(outcome->message, "\n", ending ? "" : log, NULL);
+            outcome->kind = KIND_INVALID;
+        }
+    }
+    outcome->result = json_incref(result);
+    outcome->output = g_bytes_ref(output);
+    return outcome;
+}
+
+Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job, const json_t *arguments,
+                      GBytes *input, CompileFlags flags)
+{
+    /* The time limit is for a small case. A large module gets as much again for each 64 KiB. */
+    gint64 timeout_ms =
+        (gint64)compiler->limits.timeout_ms * (1 + (input ? g_bytes_get_size(input) >> 16 : 0));
+    g_autoptr(json_t) request =
+        json_pack("{s:I, s:o*, s:O*, s:I, s:i}", "job", (json_int_t)(uintptr_t)job, "target",
+                  target ? target_arguments_json(target) : NULL, "arguments", arguments, "timeout_ms",
+                  (json_int_t)MIN(timeout_ms, G_MAXINT), "memory_mb", compiler->limits.memory_mb);
+    /* Somebody may kill a helper or a worker at any time. */
+    for (int tries = 0; tries < MAX_TRIES && !compiler->failure; tries++) {
+        Helper *helper = find_helper(compiler, target, flags & COMPILE_COVERAGE);
+        g_autoptr(GBytes) output = NULL;
+        g_autoptr(json_t) reply =
+            helper ? exchange(helper, request, input, flags & COMPILE_FRESH, &output) : NULL;
+        if (reply) {
+            return read_reply(reply, output);
+        }
+        g_hash_table_foreach_remove(compiler->helpers, is_helper, helper);
+    }
+    if (!compiler->failure) {
+        (void)error_set(&compiler->failure, "%s: the process that loads it keeps dying", compiler->path);
+    }
+    return outcome_new(KIND_INVALID, compiler->failure->message);
+}
+
+Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *ir, CompileFlags flags)
+{
+    g_autoptr(GBytes) input = g_bytes_new_static(ir, strlen(ir));
+    g_autoptr(json_t) arguments =
+        json_pack("{s:b, s:b}", "assembly", flags & COMPILE_ASSEMBLY, "coverage", flags & COMPILE_COVERAGE);
+    return compiler_run(compiler, target, module_compile_job, arguments, input, flags);
+}
+
+const char *compiler_probe_problem(Compiler *compiler, const Target *target)
+{
+    const Helper *helper = compiler->failure ? NULL : find_helper(compiler, target, true);
+    return helper ? g_intern_string(json_get_text(helper->greeting, "no_probe")) : "the helper did not start";
+}
+
+const char *compiler_flag_complaints(Compiler *compiler, const Target *target)
+{
+    const Helper *helper = compiler->failure ? NULL : find_helper(compiler, target, false);
+    return helper ? json_get_text(helper->greeting, "log") : "LLVM exits when given these flags";
+}
+
+static void ask_job(Job *job)
+{
+    llvm.ParseCommandLineOptions(2, (const char *[]){"llc", json_string_value(job->arguments)}, "");
+}
+
+char *compiler_ask(Compiler *compiler, const char *option)
+{
+    g_autoptr(json_t) argument = json_string(option);
+    g_autoptr(Outcome) outcome = compiler_run(compiler, NULL, ask_job, argument, NULL, 0);
+    return g_steal_pointer(&outcome->log);
+}
+
+static void list_architectures_job(Job *job)
+{
+    json_t *names = json_array();
+    for (LLVMTargetRef target = llvm.GetFirstTarget(); target; target = llvm.GetNextTarget(target)) {
+        json_array_append_new(names, json_text(llvm.GetTargetName(target)));
+    }
+    json_object_set_new(job->result, "names", names);
+}
+
+Compiler *compiler_open(const char *choice, GError **error)
+{
+    char *path = library_find(choice, error);
+    if (!path) {
+        return NULL;
+    }
+    g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
+    compiler->path = path;
+    compiler->limits = COMPILER_DEFAULT_LIMITS;
+    compiler->helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_helper);
+    compiler->memo = json_object();
+    compiler->architectures = g_new0(char *, 1);
+
+    g_autoptr(Outcome) listed = compiler_run(compiler, NULL, list_architectures_job, NULL, NULL, 0);
+    g_autofree char *banner = compiler_ask(compiler, "--version");
+    if (!compiler_is_sound(compiler, error)) {
+        return NULL;
+    }
+    compiler->version = text_capture(banner, "LLVM version (\\d\\S*)");
+    if (!compiler->version || !listed->result) {
+        (void)error_set(error, "%s: does not tell its version and targets", path);
+        return NULL;
+    }
+    g_strfreev(compiler->architectures);
+    compiler->architectures = json_to_strv(json_object_get(listed->result, "names"));
+    g_autofree char *fork = text_capture(compiler->version, "^[\\d.]+-(?!rc\\d)([A-Za-z]+)");
+    compiler->label = g_strdup_printf("%d%s%s", compiler_major(compiler), fork ? "-" : "", fork ? fork : "");
+    return g_steal_pointer(&compiler);
+}
+
+void compiler_free(Compiler *compiler)
+{
+    if (!compiler) {
+        return;
+    }
+    g_hash_table_unref(compiler->helpers);
+    g_free(compiler->path);
+    g_free(compiler->version);
+    g_free(compiler->label);
+    g_strfreev(compiler->architectures);
+    json_decref(compiler->memo);
+    g_clear_error(&compiler->failure);
+    g_free(compiler);
+}
+
+const char *compiler_path(const Compiler *compiler)
+{
+    return compiler->path;
+}
+
+const char *compiler_version(const Compiler *compiler)
+{
+    return compiler->version;
+}
+
+int compiler_major(const Compiler *compiler)
+{
+    return (int)strtol(compiler->version, NULL, 10);
+}
+
+const char *compiler_label(const Compiler *compiler)
+{
+    return compiler->label;
+}
+
+char *const *compiler_architectures(const Compiler *compiler)
+{
+    return compiler->architectures;
+}
+
+bool compiler_is_sound(const Compiler *compiler, GError **error)
+{
+    return !compiler->failure || error_set(error, "%s", compiler->failure->message);
+}
+
+Limits compiler_limits(const Compiler *compiler)
+{
+    return compiler->limits;
+}
+
+void compiler_set_limits(Compiler *compiler, Limits limits)
+{
+    compiler->limits = limits;
+}
+
+json_t *compiler_memo(Compiler *compiler)
+{
+    return compiler->memo;
+}

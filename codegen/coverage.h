@@ -1,0 +1,25 @@
+/*
+ * What a compilation reached, as numbered features. Those below COVERAGE_MATCHER are positions in the matcher
+ * table. The rest are the kinds of machine instruction emitted, a signal that every selector and host gives.
+ */
+#pragma once
+
+#include "codegen/llvm.h"
+#include "codegen/probe.h"
+#include "codegen/target.h"
+
+#define COVERAGE_MATCHER PROBE_POSITIONS
+#define COVERAGE_FEATURES (COVERAGE_MATCHER + (1u << 16))
+
+typedef struct {
+    guint32 feature;
+    guint32 function; /* which of the module's definitions reached it first, counting from 0 */
+} CoverageHit;
+
+/* In a helper: places the probe. Returns NULL, or why only instructions will be counted. */
+const char *coverage_install(const Target *target);
+
+/* In a worker, around one compilation. With a NULL module nothing is recorded. */
+void coverage_begin(LLVMModuleRef module);
+/* Appends one CoverageHit for each feature reached. */
+void coverage_end(const char *assembly, size_t size, GString *output);

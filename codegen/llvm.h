@@ -1,0 +1,50 @@
+/* The loaded libLLVM as a table of pointers: `llvm.GetValueName2(...)`. Only helpers and workers have one. */
+#pragma once
+
+#include "codegen/error.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/TargetMachine.h>
+
+/* Every function here must exist in LLVM 15. */
+/* clang-format off */
+#define LLVM_FUNCTIONS(X) \
+    X(AddAttributeAtIndex) X(ContextCreate) X(ContextDispose) X(ContextSetDiagnosticHandler) \
+    X(CopyStringRepOfTargetData) X(CountParamTypes) X(CreateMemoryBufferWithMemoryRangeCopy) \
+    X(CreateStringAttribute) X(CreateTargetDataLayout) X(CreateTargetMachine) X(DisposeMemoryBuffer) \
+    X(DisposeMessage) X(DisposeModule) X(DisposeTargetData) X(DisposeTargetMachine) X(GetBufferSize) \
+    X(GetBufferStart) X(GetDiagInfoDescription) X(GetDiagInfoSeverity) X(GetEnumAttributeAtIndex) \
+    X(GetEnumAttributeKindForName) X(GetFirstFunction) X(GetFirstTarget) X(GetFirstUse) X(GetIntrinsicID) \
+    X(GetModuleContext) X(GetNextFunction) X(GetNextTarget) X(GetParamTypes) X(GetReturnType) \
+    X(GetStringAttributeAtIndex) X(GetStringAttributeValue) X(GetTargetFromTriple) X(GetTargetName) \
+    X(GetValueName2) X(IntrinsicGetName) X(IntrinsicGetType) X(IntrinsicIsOverloaded) X(IsDeclaration) \
+    X(LookupIntrinsicID) X(ModuleCreateWithNameInContext) X(NormalizeTargetTriple) X(ParseCommandLineOptions) \
+    X(ParseIRInContext) X(PrintModuleToString) X(PrintTypeToString) X(SetDataLayout) X(SetTarget) \
+    X(StripModuleDebugInfo) X(TargetMachineEmitToMemoryBuffer) X(VerifyModule) X(IntTypeInContext) \
+    X(VectorType) X(GetIntrinsicDeclaration) X(GlobalGetValueType) X(DeleteFunction) X(IsFunctionVarArg)
+/* clang-format on */
+
+typedef void (*LlvmFatalHandler)(void *context, const char *reason, bool is_crash);
+
+typedef struct {
+#define DECLARE(name) __typeof__ (&LLVM##name)(name);
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+    LLVM_FUNCTIONS(DECLARE)
+    G_GNUC_END_IGNORE_DEPRECATIONS
+#undef DECLARE
+    void *handle;
+    /* From the C++ interface, whose mangled names have not changed since LLVM 15. */
+    void (*install_fatal_handler)(LlvmFatalHandler handler, void *context);
+    const void *(*save_stack)(void);
+    void (*restore_stack)(const void *state);
+    void *(*error_stream)(void);
+} Llvm;
+
+extern Llvm llvm;
+
+/* Opens the library with its symbols global, and initializes every target in it. Once per process. */
+bool llvm_load(const char *path, GError **error);

@@ -1,0 +1,22 @@
+/* Inside a worker: reading and compiling modules as llc would. */
+#pragma once
+
+#include "codegen/worker.h"
+
+/*
+ * Parses the job's input, text or bitcode, in a context of its own, and verifies it. If the job has a target,
+ * the module gets its triple and data layout. NULL after job_fail().
+ */
+LLVMModuleRef module_parse(Job *job);
+/* Frees the module and its context. */
+void module_dispose(LLVMModuleRef module);
+/* Appends the module's text, with each intrinsic's own name in a comment on its declaration. */
+void module_print(LLVMModuleRef module, GString *text);
+
+/* Compiles the input. Arguments: `assembly` or `coverage` (an array of CoverageHit) ask for that as output.
+ */
+void module_compile_job(Job *job);
+/* Prints the input as text. Argument: `strip` drops debug information. */
+void module_read_job(Job *job);
+/* Makes the target's machine, which complains on stderr of what it does not know. Result: `layout`. */
+void module_describe_target_job(Job *job);

@@ -1,0 +1,56 @@
+/* How a compilation ended. The first error that the compiler reported is the one that counts. */
+#pragma once
+
+#include "codegen/json.h"
+
+#include <stdbool.h>
+
+typedef enum {
+    KIND_OK,
+    KIND_INVALID, /* nothing was compiled: the IR does not parse or verify */
+    KIND_CANNOT_SELECT,
+    KIND_LEGALIZE,
+    KIND_NO_LIBCALL,
+    KIND_DIAGNOSTIC,
+    KIND_FATAL,
+    KIND_ASSERTION,
+    KIND_SIGNAL,
+    KIND_HANG,
+    KIND_OUT_OF_MEMORY,
+    KIND_BAD_OUTPUT,
+    KIND_COUNT,
+} FailureKind;
+
+typedef struct {
+    FailureKind kind;
+    char *message;   /* the first error's first line; "" if there is none */
+    char *signature; /* the message without types, names and numbers; for a signal or a hang, the pass */
+    char *pass;      /* "" if unknown */
+    char *function;  /* the one being compiled, as in the IR ("@f"); may be NULL */
+    char *log;       /* the first error in full, or all that was printed if there was none */
+    char *backtrace; /* of a signal or an assertion in a fresh worker; may be NULL */
+    guint64 site;    /* the faulting offset in the library; 0 if unknown */
+    bool is_refusal; /* LLVM calls it the user's error: llc would exit with 1, not crash */
+    json_t *result;  /* what a job returned, if it ran to its end */
+    GBytes *output;  /* the same; NUL-terminated */
+} Outcome;
+
+const char *kind_name(FailureKind kind);
+/* KIND_COUNT if there is no such kind. */
+FailureKind kind_from_name(const char *name);
+bool kind_is_failure(FailureKind kind);
+
+Outcome *outcome_new(FailureKind kind, const char *message);
+/*
+ * Reads what a compiler printed, in llc's words. If that holds no error, the outcome is of the kind `ending`
+ * with the message `how`.
+ */
+Outcome *outcome_from_log(const char *log, FailureKind ending, const char *how);
+void outcome_free(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+/* Whether both are one failure: kind, pass, signature and site agree. */
+bool outcome_same(const Outcome *a, const Outcome *b);
+/* A string that is equal for outcomes that are the same. */
+char *outcome_symptom(const Outcome *outcome);
+const char *outcome_text(const Outcome *outcome);

@@ -1,0 +1,19 @@
+/* Operations on strings that GLib lacks. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Regexes are compiled once and kept, so `pattern` must be a literal. */
+const GRegex *text_regex(const char *pattern);
+bool text_matches(const char *text, const char *pattern);
+/* The first group of the first match, or NULL. */
+char *text_capture(const char *text, const char *pattern);
+char *text_replace(const char *text, const char *pattern, const char *replacement);
+
+/* Whether a space-separated list, which may be NULL, holds the word, or a glob that matches it. */
+bool text_has_word(const char *list, const char *word);
+bool text_has_glob(const char *list, const char *word);
+
+/* Joins words into a shell command, quoting those that need it. */
+char *text_shell_join(char *const *words);

@@ -1,0 +1,201 @@
+#include "codegen/worker.h"
+
+#include "codegen/channel.h"
+#include "codegen/coverage.h"
+#include "codegen/process.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    MAX_GROWTH_MB = 256, /* what recovered failures may leak before the worker is replaced */
+    MAX_LOG_BYTES = 1 << 20,
+    BACKTRACE_FRAMES = 16,
+};
+
+void job_fail(Job *job, FailureKind kind, const char *message)
+{
+    json_object_set_new(job->result, "failure", json_pack("[s, o]", kind_name(kind), json_text(message)));
+}
+
+/* What was printed since the last call. */
+static json_t *take_log(void)
+{
+    if (lseek(STDERR_FILENO, 0, SEEK_END) <= 0) {
+        return json_string("");
+    }
+    g_autoptr(GString) log = process_read_capture(STDERR_FILENO);
+    if (ftruncate(STDERR_FILENO, 0) != 0) {
+        _exit(1);
+    }
+    return json_text(log->str + (log->len > MAX_LOG_BYTES ? log->len - MAX_LOG_BYTES : 0));
+}
+
+static long resident_mb(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss / 1024;
+}
+
+static json_t *describe_ending(const GuardRecord *record)
+{
+    return json_pack("{s:o, s:b, s:b}", "log", take_log(), "reading", record->is_reading, "refusal",
+                     record->is_refusal);
+}
+
+typedef struct {
+    JobFunction function;
+    Job job;
+} Call;
+
+static void call_job(void *context)
+{
+    Call *call = context;
+    call->function(&call->job);
+}
+
+static void serve(int socket, GuardRecord *record)
+{
+    long start_mb = resident_mb();
+    for (;;) {
+        g_autoptr(GBytes) input = NULL;
+        g_autoptr(json_t) request = channel_receive(socket, &input);
+        if (!request) {
+            return;
+        }
+        JobFunction function = (JobFunction)(uintptr_t)json_get_integer(request, "job");
+        if (!function) {
+            record->is_retiring = true;
+            return;
+        }
+        const json_t *arguments = json_object_get(request, "target");
+        Target target = target_from_json(NULL, arguments);
+        Limits limits = {json_get_integer(request, "timeout_ms"), json_get_integer(request, "memory_mb")};
+        g_autoptr(json_t) result = json_object();
+        g_autoptr(GString) output = g_string_new(NULL);
+        size_t size = g_bytes_get_size(input);
+        Call call = {function,
+                     {arguments ? &target : NULL, json_object_get(request, "arguments"),
+                      size ? g_bytes_get_data(input, NULL) : "", size, result, output}};
+        bool finished = guard_run(call_job, &call, limits);
+
+        g_autoptr(json_t) reply = describe_ending(record);
+        if (finished) {
+            json_object_set(reply, "result", result);
+        }
+        bool has_grown = resident_mb() - start_mb > MIN(MAX_GROWTH_MB, limits.memory_mb / 4);
+        json_object_set_new(reply, "last", json_boolean(has_grown));
+        if (!channel_send(socket, reply, output->str, output->len) || has_grown) {
+            record->is_retiring = has_grown;
+            return;
+        }
+    }
+}
+
+/* The helper has the dead worker's memory layout, and a sound heap to look up names with. */
+static void describe_frames(const GuardRecord *record, json_t *reply)
+{
+    typedef char *(*Demangler)(const char *, char *, size_t *, int *);
+    Demangler demangle = (Demangler)dlsym(llvm.handle, "__cxa_demangle");
+    Dl_info library;
+    dladdr((void *)llvm.ContextCreate, &library);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0, shown = 0; i < record->frame_count && shown < BACKTRACE_FRAMES; i++) {
+        Dl_info frame;
+        if (!dladdr(record->frames[i], &frame) || frame.dli_fbase != library.dli_fbase) {
+            continue;
+        }
+        ptrdiff_t offset = (char *)record->frames[i] - (char *)frame.dli_fbase;
+        if (shown == 0 && !record->is_stack_overflow) {
+            json_object_set_new(reply, "site", json_integer(offset));
+        }
+        g_autofree char *name =
+            frame.dli_sname && demangle ? demangle(frame.dli_sname, NULL, NULL, NULL) : NULL;
+        g_autofree char *file = g_path_get_basename(frame.dli_fname);
+        g_string_append_printf(text, "#%-2d %s+0x%tx%s%s\n", shown++, file, offset, name ? " " : "",
+                               name ? name : "");
+        if (name && strstr(name, "FPPassManager::runOnFunction")) {
+            break;
+        }
+    }
+    json_object_set_new(reply, "backtrace", json_text(text->len ? text->str : NULL));
+}
+
+static json_t *describe_death(const GuardRecord *record, int status)
+{
+    json_t *reply = describe_ending(record);
+    int number = record->signal ? record->signal : WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    FailureKind ending = record->ending != KIND_OK ? record->ending
+                         : number == SIGALRM       ? KIND_HANG
+                         : number                  ? KIND_SIGNAL
+                                                   : KIND_FATAL;
+    g_autofree char *how = ending == KIND_HANG            ? g_strdup("did not finish within the time limit")
+                           : ending == KIND_OUT_OF_MEMORY ? g_strdup("passed the memory limit")
+                           : ending == KIND_FATAL
+                               ? g_strdup_printf("exited with status %d", WEXITSTATUS(status))
+                               : g_strdup_printf("SIG%s%s", sigabbrev_np(number),
+                                                 record->is_stack_overflow ? " (stack overflow)" : "");
+    json_object_set_new(reply, "ending", json_string(kind_name(ending)));
+    json_object_set_new(reply, "how", json_string(how));
+    json_object_set_new(reply, "last", json_true());
+    describe_frames(record, reply);
+    return reply;
+}
+
+static json_t *prepare(const HelperPlan *plan, GuardRecord *record)
+{
+    int capture = memfd_create("log", 0);
+    fcntl(capture, F_SETFL, O_APPEND);
+    dup2(capture, STDOUT_FILENO);
+    dup2(capture, STDERR_FILENO);
+    /* Each module frees what the next needs: giving it back to the kernel only costs page faults. */
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+
+    g_autoptr(GError) error = NULL;
+    if (!llvm_load(plan->library, &error)) {
+        return json_pack("{s:o}", "error", json_text(error->message));
+    }
+    guard_install(record);
+    if (plan->flags[0]) {
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add(builder, "llc");
+        g_strv_builder_addv(builder, (const char **)plan->flags);
+        GStrv argv = g_strv_builder_end(builder); /* LLVM's options may point into it */
+        llvm.ParseCommandLineOptions((int)g_strv_length(argv), (const char *const *)argv, "");
+    }
+    const char *no_probe = plan->probe_target ? coverage_install(plan->probe_target) : NULL;
+    return json_pack("{s:o, s:s?}", "log", take_log(), "no_probe", no_probe);
+}
+
+void worker_run_helper(int socket, void *plan)
+{
+    GuardRecord *record =
+        mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (record == MAP_FAILED) {
+        return;
+    }
+    g_autoptr(json_t) greeting = prepare(plan, record);
+    bool in_step = channel_send(socket, greeting, NULL, 0) && !json_object_get(greeting, "error");
+    while (in_step) {
+        *record = (GuardRecord){0};
+        pid_t worker = process_fork();
+        if (worker == 0) {
+            serve(socket, record);
+            _exit(0);
+        }
+        int status = worker > 0 ? process_wait(worker) : 0;
+        /* SIGKILL comes from outside, and says nothing about the case. */
+        bool died_in_job = record->is_running && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+        g_autoptr(json_t) reply = died_in_job ? describe_death(record, status) : NULL;
+        in_step = reply ? channel_send(socket, reply, NULL, 0) : record->is_retiring;
+    }
+}
