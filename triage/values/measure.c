@@ -127,15 +127,20 @@ static bool is_clearly_fine(const Check *check, double got, double estimate, dou
     if (isnan(estimate) || isnan(got)) {
         return isnan(estimate) && isnan(got);
     }
-    int top = format_max_exponent(format);
     if (!signbit(got) != !signbit(estimate)) {
         return false;
     }
-    if (got == estimate || isinf(got) || ilogb(estimate) > top) {
-        return got == estimate || (isinf(got) && ilogb(estimate) > top);
+    if (got == estimate || estimate == 0) {
+        return got == estimate;
     }
-    double ulps = ldexp(fabs(got - estimate), format->precision - 1 - MAX(ilogb(estimate), 1 - top));
-    return estimate != 0 && check->approximate && ulps < MIN(worst_ulps + 1e-5, 0.999 * bound_ulps);
+    int top = format_max_exponent(format);
+    int exponent = ilogb(estimate);
+    if (isinf(got) || exponent > top) {
+        return isinf(got) && exponent > top;
+    }
+    double tolerance_ulps = MIN(worst_ulps + 1e-5, 0.999 * bound_ulps);
+    return check->approximate &&
+           fabs(got - estimate) < ldexp(tolerance_ulps, MAX(exponent, 1 - top) + 1 - format->precision);
 }
 
 static bool passes_screening(const Sample *sample, const Kernel *kernel, double worst_ulps)
@@ -146,10 +151,10 @@ static bool passes_screening(const Sample *sample, const Kernel *kernel, double 
     }
     Bits results[MAX_RESULTS];
     kernel_run(kernel, sample->operands, results);
-    double x = number_to_double(&check->type, sample->operands[0]);
+    double x = number_to_double(&check->type, sample->operands[0].word[0]);
     bool fine = x != 0 && !isinf(x);
     for (int i = 0; fine && i < check->result_count; i++) {
-        double got = number_to_double(&check->type, results[i]);
+        double got = number_to_double(&check->type, results[i].word[0]);
         fine = is_clearly_fine(check, got, check->operation->estimates[i](x), worst_ulps);
     }
     return fine;

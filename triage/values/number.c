@@ -1,5 +1,5 @@
-/* Encodes and decodes by the definition of the formats, so that nothing here shares a fault with the
- * host's conversions or with the expansions. */
+/* Encodes and decodes by the definition of the formats, so that no reference shares a fault with the host's
+ * conversions or with the expansions. */
 #include "triage/values/number.h"
 
 #include <glib.h>
@@ -162,8 +162,14 @@ void number_to_real(mpfr_t out, const Format *format, Bits bits)
     mpfr_setsign(out, out, number_is_negative(format, bits), MPFR_RNDN);
 }
 
-double number_to_double(const Format *format, Bits bits)
+double number_to_double(const Format *format, uint32_t word)
 {
+    if (format->width == 32) {
+        float native = 0;
+        memcpy(&native, &word, sizeof native);
+        return native;
+    }
+    Bits bits = {{word}};
     Wide value = magnitude(format, bits);
     double result = value == infinity(format) ? INFINITY : NAN;
     if (value < infinity(format)) {

@@ -46,7 +46,7 @@ bool number_is_negative(const Format *format, Bits bits);
 /* Exact, given that OUT has the format's precision. */
 void number_to_real(mpfr_t out, const Format *format, Bits bits);
 /* For float types narrower than double. */
-double number_to_double(const Format *format, Bits bits);
+double number_to_double(const Format *format, uint32_t word);
 /* Rounds once, with IEEE 754's subnormals and overflow. MPFR_RNDNA sends ties away from zero. */
 Bits number_from_real(const Format *format, const mpfr_t value, mpfr_rnd_t rounding);
 /* The exponent of the format's last place at VALUE, which is finite and not zero. */
