@@ -55,7 +55,7 @@
      "%x = call $T @$O($T %a, $T %divisor, " MASKED ACTIVE_LANES}
 #define VP_REDUCTION(kind, types) \
     {"llvm.vp.reduce." kind, "E : E T i8", types, .body = PREDICATE "%r = call $E @$O($E %a, $T %b, " MASKED}
-#define ACCESS(name, text) {name, "T T : T T i8", "4xi8 4xdouble", .body = text}
+#define ACCESS(name, text) {name, "T T : T T i8", "4xi8 4xdouble", .body = (text)}
 #define ATOMIC(kind, types) \
     {"atomicrmw " kind, "T i64 : T i64 i8", types, .body = IN_A_WORD("%r = $O ptr %p, $T %a seq_cst")}
 #define TAMED_ATOMIC(kind) \
