@@ -10,6 +10,10 @@
 unsigned LLVMGetAtomicSyncScopeID(LLVMValueRef AtomicInst) __attribute__((weak));
 void LLVMSetAtomicSyncScopeID(LLVMValueRef AtomicInst, unsigned SSID) __attribute__((weak));
 
+static const Rewrite no_instruction = {
+    .refusal = "the target has no compare-and-swap of this size on this memory, and a lock "
+               "would not be atomic"};
+
 typedef Value (*Update)(Emitter *e, Value old, Value x);
 
 static Value keep_new(Emitter *e, Value old, Value x)
@@ -175,9 +179,7 @@ static Rewrite rewrite_cmpxchg(Emitter *e, const Site *site, const Access *acces
     Type type = site_type(site);
     Type word = word_for(e, type);
     if (word == type && width_of(word) >= 32) {
-        return (Rewrite){.refusal =
-                             "the target has no compare-and-swap of this size on this memory, and a lock "
-                             "would not be atomic"};
+        return no_instruction;
     }
     Value x[] = {site->operands[0], reinterpreted(e, word, site->operands[1]),
                  reinterpreted(e, word, site->operands[2])};
@@ -196,15 +198,27 @@ static const Kind *kind_named(const char *name)
     return NULL;
 }
 
+bool is_atomic_operation(const char *name)
+{
+    if (strncmp(name, "atomicrmw ", strlen("atomicrmw ")) == 0) {
+        return kind_named(name + strlen("atomicrmw ")) != NULL;
+    }
+    return strcmp(name, "cmpxchg") == 0 || strcmp(name, "load atomic") == 0 ||
+           strcmp(name, "store atomic") == 0;
+}
+
 Rewrite rewrite_atomic(Emitter *e, const Site *site)
 {
-    if (!site_is_atomic(site)) {
+    if (!is_atomic_operation(site->operation)) {
         return (Rewrite){0};
     }
     Type type = site_type(site);
     Type word = word_for(e, type);
     if (LLVMGetAlignment(site->instruction) * 8 < width_of(word)) {
         return (Rewrite){.refusal = "no compare-and-swap works on a misaligned address"};
+    }
+    if (width_of(word) > 64 && targets(e, "spir")) {
+        return no_instruction;
     }
     if (is_vector(type) && LLVMGetTypeKind(scalar_of(type)) == LLVMPointerTypeKind) {
         return (Rewrite){0};
@@ -219,9 +233,6 @@ Rewrite rewrite_atomic(Emitter *e, const Site *site)
     }
     bool stores = LLVMIsAStoreInst(site->instruction);
     access.kind = kind_named(stores ? "xchg" : site_after(site, "atomicrmw "));
-    if (!access.kind) {
-        return (Rewrite){0};
-    }
     Value operands[] = {site->operands[stores], site->operands[!stores]};
     Value old = call_loop(e, &access, access.kind->kind, operands, 2, update_until_stored);
     return (Rewrite){"compare-and-swap", stores ? NULL : old};

@@ -54,23 +54,27 @@ static bool names_types(const char *wanted, Type type, Type target)
            (target && (spells(wanted, type, NULL) || spells(wanted, target, NULL)));
 }
 
-static bool names_operation(Driver *driver, const char *wanted, const Site *site)
+static bool names_operation(Driver *driver, const IselFallbackRequest *request, const Site *site)
 {
+    const char *wanted = request->operation;
     if (strcmp(wanted, "all") == 0) {
         return rewrite_by_default(&driver->emitter, site);
     }
-    /* "trunc" is the instruction, so the intrinsic needs its full name. */
-    bool short_name = site_is_intrinsic(site) && strcmp(site_after(site, "llvm."), wanted) == 0 &&
-                      strcmp(wanted, "trunc") != 0;
-    return short_name || site_is(site, wanted) ||
-           (strcmp(wanted, "atomicrmw") == 0 && site_after(site, wanted));
+    if (site_is_intrinsic(site)) {
+        return site_is(site, wanted) || strcmp(site_after(site, "llvm."), wanted) == 0;
+    }
+    /* Among "floor" and "ceil", "trunc" does not mean the instruction. */
+    if (site_is(site, "trunc") && !request->type) {
+        return false;
+    }
+    return site_is(site, wanted) || (strcmp(wanted, "atomicrmw") == 0 && site_after(site, wanted));
 }
 
 static bool is_requested(Driver *driver, const Site *site)
 {
     for (size_t i = 0; i < driver->request_count; i++) {
         const IselFallbackRequest *request = &driver->requests[i];
-        if (!names_operation(driver, request->operation, site)) {
+        if (!names_operation(driver, request, site)) {
             continue;
         }
         Type type = site_type(site);
@@ -230,6 +234,19 @@ IselFallbackReport *isel_fallback_expand(LLVMModuleRef module, const IselFallbac
 IselFallbackReport *isel_fallback_survey(LLVMModuleRef module)
 {
     return run((Driver){.only_surveys = true}, module);
+}
+
+bool isel_fallback_is_operation(const char *operation)
+{
+    Site site = {0};
+    site_rename(&site, operation);
+    if (!site_is_intrinsic(&site) || is_elementwise(&site) || is_atomic_operation(operation) ||
+        strcmp(operation, "all") == 0) {
+        return true;
+    }
+    /* A name with a type suffix finds its intrinsic too, but no request would match it. */
+    unsigned id = LLVMLookupIntrinsicID(site.operation, strlen(site.operation));
+    return id && LLVMLookupIntrinsicID(site.operation, strrchr(site.operation, '.') - site.operation) != id;
 }
 
 const IselFallbackEntry *isel_fallback_report_entry(const IselFallbackReport *report, size_t index)

@@ -148,8 +148,17 @@ Value subtract(Emitter *e, Value x, Value y)
     return (holds_floats(x) ? LLVMBuildFSub : LLVMBuildSub)(e->builder, x, y, "");
 }
 
+/* SPIR-V has no arithmetic on truth values. */
+static bool is_truth(Emitter *e, Value x)
+{
+    return type_of(x) == int_type(e, 1);
+}
+
 Value multiply(Emitter *e, Value x, Value y)
 {
+    if (is_truth(e, x)) {
+        return bit_and(e, x, y);
+    }
     return (holds_floats(x) ? LLVMBuildFMul : LLVMBuildMul)(e->builder, x, y, "");
 }
 
@@ -205,17 +214,17 @@ Value bit_not(Emitter *e, Value x)
 
 Value shift_left(Emitter *e, Value x, Value amount)
 {
-    return LLVMBuildShl(e->builder, x, resize(e, type_of(x), amount), "");
+    return is_truth(e, x) ? x : LLVMBuildShl(e->builder, x, resize(e, type_of(x), amount), "");
 }
 
 Value shift_right(Emitter *e, Value x, Value amount)
 {
-    return LLVMBuildLShr(e->builder, x, resize(e, type_of(x), amount), "");
+    return is_truth(e, x) ? x : LLVMBuildLShr(e->builder, x, resize(e, type_of(x), amount), "");
 }
 
 Value shift_right_signed(Emitter *e, Value x, Value amount)
 {
-    return LLVMBuildAShr(e->builder, x, resize(e, type_of(x), amount), "");
+    return is_truth(e, x) ? x : LLVMBuildAShr(e->builder, x, resize(e, type_of(x), amount), "");
 }
 
 Value shift_left_by(Emitter *e, Value x, unsigned amount)

@@ -6,6 +6,7 @@
 #define ISEL_FALLBACK_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -17,8 +18,8 @@ extern "C" {
 /* What to expand.
  *
  * operation: an intrinsic without its type suffix ("llvm.pow", or just "pow"), an instruction ("frem",
- *   "icmp", "atomicrmw add"; "atomicrmw" covers every kind), or "all": each intrinsic that has an expansion,
- *   frem, and arithmetic and conversions on bfloat, fp128 and integers of more than 64 bits.
+ *   "icmp", "load atomic", "atomicrmw add"; "atomicrmw" covers every kind), or "all": each intrinsic that has
+ * an expansion, frem, and arithmetic and conversions on bfloat, fp128 and integers of more than 64 bits.
  * type: NULL for every type, or the type operated on as LLVM prints it ("double"); a conversion may name both
  *   of its types ("float to i128"). A scalar type covers its vectors too. A vector type asks only that the
  *   operation be split into scalar ones. */
@@ -47,6 +48,9 @@ ISEL_FALLBACK_API IselFallbackReport *isel_fallback_expand(LLVMModuleRef module,
 /* Lists every operation and type in a module, with neither expansion nor refusal, and changes nothing. For a
  * caller that finds out by itself what to request. */
 ISEL_FALLBACK_API IselFallbackReport *isel_fallback_survey(LLVMModuleRef module);
+
+/* Whether a request could name this operation, as opposed to its being misspelt. */
+ISEL_FALLBACK_API bool isel_fallback_is_operation(const char *operation);
 
 /* The entry at `index`, in the order first met, or NULL past the last. It lives as long as the report. */
 ISEL_FALLBACK_API const IselFallbackEntry *isel_fallback_report_entry(const IselFallbackReport *report,

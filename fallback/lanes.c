@@ -221,31 +221,50 @@ static Value histogram(Emitter *e, const Site *site)
 /* By the start of the name, less any "experimental.", which many have lost since LLVM 15. */
 static const struct {
     const char *name;
+    const char *shape; /* see has_shape() */
     Value (*each_lane)(Emitter *e, const Site *site, unsigned i);
     Value (*whole)(Emitter *e, const Site *site);
 } rules[] = {
-    {"shufflevector", shuffle},
-    {"insertelement", insert_element},
-    {"extractelement", .whole = extract_element},
-    {"vector.reverse", reverse},
-    {"vp.reverse", reverse},
-    {"vector.splice", splice},
-    {"vp.splice", splice},
-    {"vector.interleave", interleave},
-    {"vector.deinterleave", .whole = deinterleave},
-    {"vector.extract.last.active", .whole = last_active},
-    {"vector.extract", extract},
-    {"vector.insert", insert},
-    {"stepvector", step},
-    {"get.active.lane.mask", lane_mask},
-    {"vector.compress", compress},
-    {"vector.match", match},
-    {"vector.partial.reduce.", partial_sum},
-    {"matrix.transpose", transpose},
-    {"cttz.elts", .whole = first_nonzero},
-    {"vp.cttz.elts", .whole = first_nonzero},
-    {"vector.histogram.", .whole = histogram},
+    {"shufflevector", "vvv", shuffle},
+    {"insertelement", "vv", insert_element},
+    {"extractelement", ".v", .whole = extract_element},
+    {"vector.reverse", "vv", reverse},
+    {"vp.reverse", "vv", reverse},
+    {"vector.splice", "vvv", splice},
+    {"vp.splice", "vvv", splice},
+    {"vector.interleave", "vv", interleave},
+    {"vector.deinterleave", ".v", .whole = deinterleave},
+    {"vector.extract.last.active", ".v", .whole = last_active},
+    {"vector.extract", "vv", extract},
+    {"vector.insert", "vvv", insert},
+    {"stepvector", "m", step},
+    {"get.active.lane.mask", "bii", lane_mask},
+    {"vector.compress", "vv", compress},
+    {"vector.match", "bvv", match},
+    {"vector.partial.reduce.", "vvv", partial_sum},
+    {"matrix.transpose", "vv", transpose},
+    {"cttz.elts", "im", .whole = first_nonzero},
+    {"vp.cttz.elts", "im", .whole = first_nonzero},
+    {"vector.histogram.", ".vi", .whole = histogram},
 };
+
+/* A letter for the result, then for the first operands: v, a vector of the same element as each other v;
+ * m, a vector of integers; b, one of i1; i, an integer. */
+static bool has_shape(const Site *site, const char *shape)
+{
+    Type element = NULL;
+    for (unsigned i = 0; shape[i]; i++) {
+        Type type = i ? type_of(site->operands[i - 1]) : site->result;
+        element = !element && shape[i] == 'v' ? scalar_of(type) : element;
+        bool of_integers = LLVMGetTypeKind(scalar_of(type)) == LLVMIntegerTypeKind;
+        bool fits = shape[i] == 'v' ? scalar_of(type) == element
+                                    : of_integers && (shape[i] != 'b' || width_of(scalar_of(type)) == 1);
+        if (shape[i] != '.' && (!fits || is_vector(type) == (shape[i] == 'i'))) {
+            return false;
+        }
+    }
+    return true;
+}
 
 Rewrite rewrite_lanes(Emitter *e, const Site *site)
 {
@@ -259,6 +278,10 @@ Rewrite rewrite_lanes(Emitter *e, const Site *site)
     for (size_t i = 0; i < COUNT(rules); i++) {
         if (strncmp(name, rules[i].name, strlen(rules[i].name)) != 0) {
             continue;
+        }
+        if (!has_shape(site, rules[i].shape) ||
+            (rules[i].each_lane == interleave && LLVMGetVectorSize(site->result) % site->count)) {
+            return ILL_TYPED;
         }
         if (rules[i].whole) {
             return (Rewrite){"lanes", rules[i].whole(e, site)};

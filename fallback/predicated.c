@@ -50,6 +50,9 @@ Rewrite rewrite_reduction(Emitter *e, const Site *site)
     kind = kind ? kind : site_after(site, "llvm.vp.reduce.");
     for (size_t i = 0; kind && i < COUNT(reductions); i++) {
         if (strcmp(kind, reductions[i].kind) == 0) {
+            if ((kind[0] == 'f') != is_float(site->result) || site->result != scalar_of(site_type(site))) {
+                return ILL_TYPED;
+            }
             return (Rewrite){"reduce", reduce(e, site, reductions[i].operation)};
         }
     }
@@ -95,8 +98,17 @@ Rewrite rewrite_predicated(Emitter *e, const Site *site)
     if (!is_elementwise(&plain)) {
         return (Rewrite){0};
     }
+    Type element = scalar_of(type_of(x[0]));
+    bool on_pointers = LLVMGetTypeKind(element) == LLVMPointerTypeKind && !site_is(&plain, "icmp") &&
+                       !site_is(&plain, "ptrtoint");
+    if (takes_floats(&plain) != is_float(element) || on_pointers) {
+        return ILL_TYPED;
+    }
     if (site_is(&plain, "icmp") || site_is(&plain, "fcmp")) {
         site_read_predicate(&plain, x[--plain.count]);
+    } else if (site_is(&plain, "llvm.abs") || site_is(&plain, "llvm.ctlz") || site_is(&plain, "llvm.cttz")) {
+        /* Whether an edge case is poison: an immediate only in the plain form. */
+        plain.operands[1] = truth(e, false);
     } else if (name[0] != 'f' && (strcmp(name + 1, "div") == 0 || strcmp(name + 1, "rem") == 0)) {
         plain.operands[1] = blended(e, x[2], x[3], x[1], ones(site->result));
     }

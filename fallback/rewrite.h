@@ -10,6 +10,10 @@ typedef struct {
     const char *refusal;   /* a static reason, if it must stay */
 } Rewrite;
 
+/* The verifier lets through some calls that the LangRef gives no meaning, such as llvm.vp.fdiv on integers.
+ */
+#define ILL_TYPED ((Rewrite){.refusal = "the operation is not defined on these types"})
+
 /* Emits the replacement by the first strategy that applies, or says why there is none. */
 Rewrite rewrite(Emitter *e, const Site *site);
 
@@ -26,8 +30,12 @@ Rewrite rewrite_lanes(Emitter *e, const Site *site);
 Rewrite rewrite_by_splitting(Emitter *e, const Site *site);
 Rewrite rewrite_by_promotion(Emitter *e, const Site *site);
 
+bool is_atomic_operation(const char *name);
+
 /* Whether each lane of the result depends on that lane of the operands alone. */
 bool is_elementwise(const Site *site);
+/* Of such an operation: whether it is one on floats. */
+bool takes_floats(const Site *site);
 
 /* The site's result type with every `from` in it, or every vector if `from` is NULL, made scalar `to`. */
 Type result_with(Emitter *e, Type result, Type from, Type to);

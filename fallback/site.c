@@ -129,6 +129,9 @@ bool site_read(Site *site, Value instruction)
     }
     if (opcode == LLVMAtomicRMW) {
         name_atomicrmw(site);
+    } else if ((opcode == LLVMLoad || opcode == LLVMStore) &&
+               LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic) {
+        snprintf(site->operation, sizeof site->operation, "%s atomic", opcode == LLVMLoad ? "load" : "store");
     } else if (opcode == LLVMICmp) {
         site->predicate = LLVMGetICmpPredicate(instruction);
     } else if (opcode == LLVMFCmp) {
@@ -155,14 +158,6 @@ const char *site_after(const Site *site, const char *prefix)
 bool site_is_intrinsic(const Site *site)
 {
     return site_after(site, "llvm.") != NULL;
-}
-
-bool site_is_atomic(const Site *site)
-{
-    if (site_is(site, "load") || site_is(site, "store")) {
-        return LLVMGetOrdering(site->instruction) != LLVMAtomicOrderingNotAtomic;
-    }
-    return site_after(site, "atomicrmw") || site_is(site, "cmpxchg");
 }
 
 bool site_is_scalable(const Site *site)

@@ -23,7 +23,6 @@ bool site_is(const Site *site, const char *operation);
 /* What follows `prefix` in the operation's name, or NULL. */
 const char *site_after(const Site *site, const char *prefix);
 bool site_is_intrinsic(const Site *site);
-bool site_is_atomic(const Site *site);
 bool site_is_scalable(const Site *site);
 
 /* Makes it the instruction of that name if there is one, or else the intrinsic; "llvm." is optional. */

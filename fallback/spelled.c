@@ -1,4 +1,4 @@
-/* Intrinsics that are another spelling of plain instructions. */
+/* Operations that are another spelling of a few plain instructions. */
 #include "fallback/expansion.h"
 
 static Value expand_fmuladd(Emitter *e, Value x, Value y, Value z)
@@ -16,9 +16,21 @@ static Value expand_convert_from_fp16(Emitter *e, Value x)
     return resize(e, e->result, from_bits(e, LLVMHalfTypeInContext(e->context), x));
 }
 
+static bool gives_i1(Type operand, Type result)
+{
+    (void)operand;
+    return width_of(result) == 1;
+}
+
+static Value expand_ptrtoint_i1(Emitter *e, Value x)
+{
+    return resize(e, e->result, LLVMBuildPtrToInt(e->builder, x, int_type(e, 32), ""));
+}
+
 const Expansion spelled_expansions[] = {
     {"llvm.fmuladd", ON_FLOATS, .ternary = expand_fmuladd},
     {"llvm.convert.to.fp16", ON_FLOATS & ~ON_BFLOAT, .unary = expand_convert_to_fp16},
     {"llvm.convert.from.fp16", ON_INTEGER, ON_FLOATS & ~ON_BFLOAT, .unary = expand_convert_from_fp16},
+    {"ptrtoint", ON_POINTER, ON_INTEGER, .unary = expand_ptrtoint_i1, .accepts = gives_i1},
     {0},
 };

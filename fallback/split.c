@@ -1,30 +1,49 @@
-/* Splits an element-wise operation on vectors into one operation per lane. */
+/* Splits an element-wise operation on vectors into one operation per lane, and one on aggregates into one per
+ * member. */
 #include "fallback/rewrite.h"
 
 #include <string.h>
 
-static const char elementwise[] =
-    " add sub mul udiv sdiv urem srem shl lshr ashr and or xor fneg fadd fsub fmul fdiv frem icmp fcmp select"
-    " freeze trunc zext sext fptoui fptosi uitofp sitofp fptrunc fpext ptrtoint inttoptr addrspacecast"
-    " pow powi exp exp2 exp10 log log2 log10 sin cos tan sincos sincospi asin acos atan atan2 sinh cosh tanh"
-    " sqrt fma fmuladd fabs copysign minimum maximum minnum maxnum minimumnum maximumnum floor ceil rint"
-    " nearbyint round roundeven lround llround lrint llrint ldexp frexp modf is.fpclass canonicalize"
-    " fptrunc.round fptosi.sat fptoui.sat arithmetic.fence abs smin smax umin umax scmp ucmp ctpop ctlz cttz"
-    " bitreverse bswap fshl fshr clmul sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat"
-    " sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow"
-    " umul.with.overflow smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat"
-    " udiv.fix.sat ptrmask ";
+static const char on_floats[] =
+    " fneg fadd fsub fmul fdiv frem fcmp fptoui fptosi fptrunc fpext pow powi exp exp2 exp10 log log2 log10 "
+    "sin"
+    " cos tan sincos sincospi asin acos atan atan2 sinh cosh tanh sqrt fma fmuladd fabs copysign minimum "
+    "maximum"
+    " minnum maxnum minimumnum maximumnum floor ceil rint nearbyint round roundeven lround llround lrint "
+    "llrint"
+    " ldexp frexp modf is.fpclass canonicalize fptrunc.round fptosi.sat fptoui.sat arithmetic.fence ";
 
-bool is_elementwise(const Site *site)
+static const char on_integers[] =
+    " add sub mul udiv sdiv urem srem shl lshr ashr and or xor icmp zext sext uitofp sitofp ptrtoint inttoptr"
+    " addrspacecast ptrmask abs smin smax umin umax scmp ucmp ctpop ctlz cttz bitreverse bswap fshl fshr "
+    "clmul"
+    " sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat sadd.with.overflow uadd.with.overflow"
+    " ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow smul.fix umul.fix "
+    "smul.fix.sat"
+    " umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat udiv.fix.sat ";
+
+static const char on_either[] = " select freeze trunc ";
+
+static bool is_listed(const char *list, const Site *site)
 {
     const char *name = site_is_intrinsic(site) ? site_after(site, "llvm.") : site->operation;
     size_t length = strlen(name);
-    for (const char *at = strstr(elementwise, name); at; at = strstr(at + 1, name)) {
+    for (const char *at = length ? strstr(list + 1, name) : NULL; at; at = strstr(at + 1, name)) {
         if (at[-1] == ' ' && at[length] == ' ') {
             return true;
         }
     }
     return false;
+}
+
+bool is_elementwise(const Site *site)
+{
+    return is_listed(on_floats, site) || is_listed(on_integers, site) || is_listed(on_either, site);
+}
+
+bool takes_floats(const Site *site)
+{
+    return is_listed(on_floats, site) || site_is(site, "llvm.trunc");
 }
 
 Type result_with(Emitter *e, Type result, Type from, Type to)
@@ -49,8 +68,27 @@ static Value emit_lane(Emitter *e, const Site *site, unsigned index)
     return site_emit(e, &scalar);
 }
 
+static Value by_members(Emitter *e, const Site *site)
+{
+    bool is_array = LLVMGetTypeKind(site->result) == LLVMArrayTypeKind;
+    unsigned count = is_array ? LLVMGetArrayLength(site->result) : LLVMCountStructElementTypes(site->result);
+    Value result = LLVMGetPoison(site->result);
+    for (unsigned i = 0; i < count; i++) {
+        Value x = member(e, site->operands[site->count - 1], i);
+        x = site_is(site, "freeze") ? frozen(e, x)
+                                    : choose(e, site->operands[0], member(e, site->operands[1], i), x);
+        result = LLVMBuildInsertValue(e->builder, result, x, i, "");
+    }
+    return result;
+}
+
 Rewrite rewrite_by_splitting(Emitter *e, const Site *site)
 {
+    LLVMTypeKind kind = LLVMGetTypeKind(site->result);
+    if ((kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind) &&
+        (site_is(site, "select") || site_is(site, "freeze"))) {
+        return (Rewrite){"split", by_members(e, site)};
+    }
     if (!is_elementwise(site) || !is_vector(site_type(site))) {
         return (Rewrite){0};
     }
