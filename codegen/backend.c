@@ -6,20 +6,21 @@
 
 static const Backend backends[] = {
     {"NVPTX", "nvptx*", "nvvm", .is_gpu = true, .kernel_convention = "ptx_kernel",
-     .address_spaces = "1 3 4 5", .scopes = "block cluster device",
+     .address_spaces = "1 3 4 5", .constant_space = 4, .scopes = "block cluster device",
      .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88", .level_feature = "ptx"},
     {"AMDGPU", "amdgcn", "amdgcn", .is_gpu = true, .has_global_isel = true,
-     .kernel_convention = "amdgpu_kernel", .conventions = "fastcc amdgpu_gfx", .address_spaces = "1 3 4 5",
+     .kernel_convention = "amdgpu_kernel", .conventions = "fastcc amdgpu_gfx", .uniform_attribute = "inreg ",
+     .address_spaces = "1 3 4 5", .constant_space = 4,
      .scopes = "agent workgroup wavefront one-as agent-one-as",
      .variants = "gfx700 gfx803 gfx900 gfx950 gfx1030 gfx1100 gfx1100:+wavefrontsize64 gfx1200 gfx1250",
      .main_cpus = "gfx600 gfx700 gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 "
                   "gfx1200 gfx1250",
      .feature_sets = "+wavefrontsize32 +wavefrontsize64"},
     {"R600", "r600", "r600", .is_gpu = true, .has_only_kernels = true, .kernel_convention = "amdgpu_kernel",
-     .address_spaces = "1 3 4 5", .variants = "cayman redwood rv770"},
+     .address_spaces = "1 3 4 5", .constant_space = 4, .variants = "cayman redwood rv770"},
     {"SPIR-V", "spirv*", "spv", .is_gpu = true, .has_only_global_isel = true, .needs_new_machine = true,
-     .kernel_convention = "spir_kernel", .conventions = "spir_func", .address_spaces = "1 2 3 4",
-     .scopes = "device workgroup subgroup", .extension_flag = "-spirv-ext"},
+     .kernel_convention = "spir_kernel", .conventions = "spir_func", .address_spaces = "1 3 2 4",
+     .constant_space = 2, .scopes = "device workgroup subgroup", .extension_flag = "-spirv-ext"},
     {"DirectX", "dxil*", "dx", .is_gpu = true},
     {"Mips", "mips*", "mips", .conventions = "fastcc",
      .variants = "mips32r5:+msa,+fp64 mips32r2:+dspr2 mips32r6 mips32r2:+micromips mips32r2:+single-float "

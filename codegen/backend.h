@@ -15,10 +15,12 @@ typedef struct {
     bool has_global_isel;   /* mature enough for a campaign to try */
     bool needs_new_machine; /* its TargetMachine cannot compile a second module */
     const char *kernel_convention;
-    const char *conventions;    /* others, for device functions */
-    const char *address_spaces; /* beside 0; the first is global memory */
-    const char *scopes;         /* beside the system's and "singlethread" */
-    const char *variants;       /* CPU[:FEATURES] that a campaign also tries */
+    const char *conventions;       /* others, for device functions */
+    const char *uniform_attribute; /* marks a parameter that is equal in all threads */
+    const char *address_spaces;    /* beside 0; the first is global memory */
+    int constant_space;            /* the one among them that cannot be written; 0 if none */
+    const char *scopes;            /* beside the system's and "singlethread" */
+    const char *variants;          /* CPU[:FEATURES] that a campaign also tries */
     const char *main_cpus;      /* one of each generation, oldest first: these are tried first for `needs` */
     const char *feature_sets;   /* features to try for `needs` that only work together */
     const char *level_feature;  /* the prefix of features that are versions, of which one is in force */

@@ -47,9 +47,9 @@ bool text_has_word(const char *list, const char *word)
 
 bool text_has_glob(const char *list, const char *word)
 {
-    g_auto(GStrv) globs = g_strsplit(list ? list : "", " ", -1);
-    for (char **glob = globs; *glob; glob++) {
-        if (fnmatch(*glob, word, 0) == 0) {
+    g_autofree char *globs = g_strdup(list);
+    for (char *rest = globs, *glob; (glob = strsep(&rest, " "));) {
+        if (fnmatch(glob, word, 0) == 0) {
             return true;
         }
     }

@@ -1,0 +1,81 @@
+/* The records that triage makes, the database keeps and reports print. */
+#pragma once
+
+#include "codegen/outcome.h"
+#include "codegen/target.h"
+
+/* In the order of `list`. */
+typedef enum {
+    VERDICT_BUG,
+    VERDICT_GAP,
+    VERDICT_NEEDS_FEATURE,
+    VERDICT_UNSUPPORTED,
+    VERDICT_NONE, /* not judged */
+} Verdict;
+
+/* NULL for VERDICT_NONE. */
+const char *verdict_name(Verdict verdict);
+Verdict verdict_from_name(const char *name);
+
+/* One way in which a failure shows: on one LLVM, with one set of flags, on one set of types. Strings may be
+ * NULL. */
+typedef struct {
+    char *id; /* of the finding */
+    char *title;
+    char *llvm; /* the version */
+    Target target;
+    FailureKind kind;
+    char *signature;
+    char *message;
+    char *pass;
+    char *log;
+    char *backtrace;
+    char *operation; /* NULL for a combination */
+    char *types;     /* "" for a combination */
+    char *ir;        /* reduced, without a RUN line */
+    unsigned size;   /* in instructions */
+    bool is_flaky;
+    Verdict verdict;
+    GStrv needs;
+    char *evidence; /* for the verdict, in a sentence or two */
+    char *fallback;
+} Case;
+
+Case *case_new(void);
+void case_free(Case *one);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Case, case_free)
+
+/* Every field, for another of our processes or the database. Reports have their own JSON. */
+json_t *case_to_json(const Case *one);
+Case *case_from_json(const json_t *json);
+/* The IR under its RUN line. */
+char *case_file_text(const Case *one);
+
+/* What one LLVM does with a finding's best case. */
+typedef struct {
+    char *llvm;
+    FailureKind kind;
+    char *message;
+} Result;
+
+typedef struct {
+    char *id;
+    char *state; /* new, reported, wontfix, duplicate or fixed */
+    char *note;  /* may be NULL */
+    gint64 count;
+    gint64 first_seen; /* in seconds since the epoch */
+    char *first_campaign;
+    bool has_returned;  /* seen again after it was marked fixed */
+    GPtrArray *cases;   /* never empty; the best first: the gravest verdict, repeatable, small */
+    GPtrArray *results; /* oldest LLVM first */
+} Finding;
+
+Finding *finding_new(void);
+void finding_free(Finding *finding);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finding, finding_free)
+
+const Case *finding_best(const Finding *finding);
+/* The distinct types of its cases. */
+GStrv finding_types(const Finding *finding);
+/* Whether an older LLVM compiles what a newer one does not. */
+bool finding_is_regression(const Finding *finding);

@@ -1,0 +1,22 @@
+/* Findings in the database, with their cases, counts, results and marks. */
+#pragma once
+
+#include "db/finding.h"
+#include "db/store.h"
+
+/* Counts one occurrence, and keeps the case if it is the best for its LLVM, flags and types. `is_new` may be
+ * NULL. */
+bool findings_add_case(Store *store, const Case *one, const char *campaign, bool *is_new, GError **error);
+/* Counts further occurrences of a stored finding. */
+bool findings_add_count(Store *store, const char *id, gint64 count, const char *campaign, GError **error);
+bool findings_set_result(Store *store, const char *id, const char *version, FailureKind kind,
+                         const char *message, GError **error);
+/* Stores the case's `fallback` as it now is. */
+bool findings_set_fallback(Store *store, const Case *one, GError **error);
+/* A NULL note keeps the old one. */
+bool findings_mark(Store *store, const char *id, const char *state, const char *note, GError **error);
+
+/* An array of Finding: regressions first, then by verdict, target and title. */
+GPtrArray *findings_load(Store *store, GError **error);
+/* By id, a unique start of one, or an id under an older signature scheme. */
+Finding *findings_get(Store *store, const char *id, GError **error);

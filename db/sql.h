@@ -1,0 +1,14 @@
+/* Running SQL, for db/ only. Values are always bound: `:name` takes that member of a JSON object. */
+#pragma once
+
+#include "codegen/json.h"
+#include "db/store.h"
+
+/* `sql` is one statement and a literal. These take over `values`, which may be NULL. Arrays are bound as JSON
+ * text. */
+bool sql_write(Store *store, const char *sql, json_t *values, GError **error);
+/* An array of objects, keyed by column name. A column whose name ends in `_json` is parsed, and loses the
+ * ending. */
+json_t *sql_read(Store *store, const char *sql, json_t *values, GError **error);
+/* How many rows the last write changed. */
+int sql_changes(Store *store);

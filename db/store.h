@@ -1,0 +1,22 @@
+/* The database file. Only the parent process has one open. docs/database.md describes the schema. */
+#pragma once
+
+#include "codegen/error.h"
+
+typedef struct Store Store;
+
+typedef enum {
+    STORE_READ,   /* it must exist */
+    STORE_UPDATE, /* it must exist */
+    STORE_CREATE,
+} StoreMode;
+
+/* A file that is not ours, or is from a newer release, is refused untouched. An older one is migrated. */
+Store *store_open(const char *path, StoreMode mode, GError **error);
+/* What was not committed is lost. */
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+/* Writes gather in a transaction, which the first of them opens and this ends. */
+bool store_commit(Store *store, GError **error);
+const char *store_path(const Store *store);

@@ -1,0 +1,258 @@
+#include "generator/edit.h"
+
+#include "codegen/text.h"
+#include "generator/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void edit_replace_uses(Program *program, Function *function, GHashTable *replacements)
+{
+    for (guint b = 0; b < function->blocks->len; b++) {
+        Block *block = FUNCTION_BLOCK(function, b);
+        for (guint i = 0; i < block->instructions->len; i++) {
+            const Instruction *instruction = BLOCK_INSTRUCTION(block, i);
+            g_autofree char *text = syntax_rename(instruction->text, replacements);
+            if (text) {
+                block_replace(block, i, instruction_new(instruction->name, text, program->scope));
+            }
+        }
+    }
+}
+
+void edit_replace_use(Program *program, Function *function, const char *name, const char *replacement)
+{
+    g_autoptr(GHashTable) one = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_hash_table_insert(one, g_strdup(name), g_strdup(replacement));
+    edit_replace_uses(program, function, one);
+}
+
+GHashTable *edit_used_names(const Function *function)
+{
+    GHashTable *used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint b = 0; b < function->blocks->len; b++) {
+        const Block *block = FUNCTION_BLOCK(function, b);
+        for (guint i = 0; i < block->instructions->len; i++) {
+            const char *end = BLOCK_INSTRUCTION(block, i)->text;
+            for (const char *at; (at = syntax_next_name(end, "%", &end));) {
+                g_hash_table_add(used, g_strndup(at, end - at));
+            }
+        }
+    }
+    return used;
+}
+
+static unsigned past_number(unsigned free_number, const char *name)
+{
+    bool is_ours = name && name[1] && g_ascii_isdigit(name[2]);
+    return is_ours ? MAX(free_number, strtoul(name + 2, NULL, 10) % 100000000 + 1) : free_number;
+}
+
+unsigned edit_first_free_number(const Function *function)
+{
+    unsigned number = 0;
+    for (guint i = 0; i < function->parameters->len; i++) {
+        number = past_number(number, FUNCTION_PARAMETER(function, i)->name);
+    }
+    for (guint b = 0; b < function->blocks->len; b++) {
+        const Block *block = FUNCTION_BLOCK(function, b);
+        number = past_number(number, block->label);
+        for (guint i = 0; i < block->instructions->len; i++) {
+            number = past_number(number, BLOCK_INSTRUCTION(block, i)->name);
+        }
+    }
+    return number;
+}
+
+const char *edit_add_argument(Function *function, const Type *type, unsigned *number)
+{
+    g_autofree char *name = g_strdup_printf("%%a%u", (*number)++);
+    function_add_parameter(function, type, "", name);
+    return g_intern_string(name);
+}
+
+static void import_name(Program *program, const Program *from, const char *name, GPtrArray *pending)
+{
+    if (scope_find(program->scope, name)) {
+        return;
+    }
+    const Entity *entity = scope_find(from->scope, name);
+    if (entity) {
+        program_add_entity(program, entity);
+        g_ptr_array_add(pending, entity->text);
+        return;
+    }
+    for (guint i = 0; *name == '@' && from->functions != program->functions && i < from->functions->len;
+         i++) {
+        if (g_str_equal(PROGRAM_FUNCTION(from, i)->name, name)) {
+            g_autofree char *declaration = function_declaration(PROGRAM_FUNCTION(from, i));
+            program_add_line(program, declaration);
+            g_ptr_array_add(pending, scope_find(program->scope, name)->text);
+        }
+    }
+}
+
+void edit_import(Program *program, const Program *from, const char *text)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (gpointer)text);
+    while (pending->len) {
+        const char *line = g_ptr_array_steal_index(pending, pending->len - 1);
+        for (const char *end = line, *at; (at = syntax_next_name(end, "%@!#$", &end));) {
+            g_autofree char *name = g_strndup(at, end - at);
+            import_name(program, from, name, pending);
+            /* A bare `comdat` means the one of the same name. */
+            if (*at == '@' && strstr(end, " comdat")) {
+                *name = '$';
+                import_name(program, from, name, pending);
+            }
+        }
+    }
+}
+
+static bool is_root(const Entity *entity, bool keep_globals)
+{
+    return entity->kind == ENTITY_OTHER      ? *entity->name != '$'
+           : entity->kind == ENTITY_METADATA ? !g_ascii_isdigit(entity->name[1])
+                                             : entity->kind == ENTITY_GLOBAL && keep_globals;
+}
+
+void edit_prune(Program *program, bool keep_globals)
+{
+    g_autoptr(Program) needed = program_new();
+    g_ptr_array_unref(needed->functions);
+    needed->functions = g_ptr_array_ref(program->functions);
+    g_autoptr(GString) roots = g_string_new(NULL);
+    for (guint i = 0; i < program->functions->len; i++) {
+        function_print(PROGRAM_FUNCTION(program, i), g_string_truncate(roots, 0));
+        edit_import(needed, program, roots->str);
+    }
+    for (guint i = 0; i < program->entities->len; i++) {
+        const Entity *entity = program->entities->pdata[i];
+        if (is_root(entity, keep_globals) && !scope_find(needed->scope, entity->name)) {
+            program_add_entity(needed, entity);
+            edit_import(needed, program, entity->text);
+        }
+    }
+    for (guint i = program->entities->len; i-- > 0;) {
+        if (!scope_find(needed->scope, ((Entity *)program->entities->pdata[i])->name)) {
+            program_remove_entity(program, i);
+        }
+    }
+}
+
+static const char *assign_name(GHashTable *names, const char *old, const char *stem, unsigned number)
+{
+    char *name = g_strdup_printf("%%%s%u", stem, number);
+    g_hash_table_insert(names, g_strdup(old), name);
+    return name;
+}
+
+static void tidy_function(Program *program, Function *function)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < function->parameters->len; i++) {
+        Parameter *parameter = FUNCTION_PARAMETER(function, i);
+        parameter->name = g_intern_string(assign_name(names, parameter->name, "a", i));
+    }
+    for (guint b = 0, values = 0; b < function->blocks->len; b++) {
+        Block *block = FUNCTION_BLOCK(function, b);
+        g_autofree char *old_label = block->label;
+        block->label = g_strdup(assign_name(names, old_label, "bb", b));
+        for (guint i = 0; i < block->instructions->len; i++) {
+            const Instruction *old = BLOCK_INSTRUCTION(block, i);
+            if (old->name) {
+                const char *name = assign_name(names, old->name, "v", values++);
+                block_replace(block, i, instruction_new(name, old->text, program->scope));
+            }
+        }
+    }
+    edit_replace_uses(program, function, names);
+}
+
+void edit_tidy_names(Program *program)
+{
+    for (guint i = 0; i < program->functions->len; i++) {
+        tidy_function(program, PROGRAM_FUNCTION(program, i));
+    }
+    if (program->functions->len == 1 && !scope_find(program->scope, "@f")) {
+        Function *function = PROGRAM_FUNCTION(program, 0);
+        edit_replace_use(program, function, function->name, "@f");
+        function->name = g_intern_string("@f");
+    }
+}
+
+bool edit_is_kernel(const Function *function)
+{
+    return strstr(function->prefix, "_kernel ") != NULL;
+}
+
+void edit_finish_with(Program *program, Function *function, Block *block, const Instruction *value,
+                      const Backend *backend)
+{
+    const Type *type =
+        value && value->name && !syntax_is_word(value->type->text, "token") ? value->type : NULL;
+    if (type && edit_is_kernel(function)) {
+        unsigned number = edit_first_free_number(function);
+        const Type *pointer =
+            type_pointer(backend->address_spaces ? strtoul(backend->address_spaces, NULL, 10) : 0);
+        g_autofree char *store = g_strdup_printf("store %s %s, %s %s", type->text, value->name, pointer->text,
+                                                 edit_add_argument(function, pointer, &number));
+        g_ptr_array_add(block->instructions, instruction_new(NULL, store, program->scope));
+        type = NULL;
+    }
+    function->result = type ? type : type_of("void");
+    g_autofree char *text =
+        type ? g_strdup_printf("ret %s %s", type->text, value->name) : g_strdup("ret void");
+    g_ptr_array_add(block->instructions, instruction_new(NULL, text, program->scope));
+}
+
+/* The attribute groups of a function, which hold its CPU and features. */
+static const char *attribute_groups(const Function *function)
+{
+    g_autofree char *groups = text_capture(function->suffix, "( #\\d+)");
+    return g_intern_string(groups ? groups : "");
+}
+
+Program *edit_isolate(const Program *from, const Function *parent, const Instruction *instruction,
+                      const Backend *backend, bool keep_constants)
+{
+    Program *program = program_new();
+    Function *function = program_add_function(program, scope_find(from->scope, "@f") ? "@isolated" : "@f");
+    if (backend->has_only_kernels) {
+        g_autofree char *prefix = g_strconcat(backend->kernel_convention, " ", NULL);
+        function->prefix = g_intern_string(prefix);
+    }
+    function->suffix = strstr(instruction->text, " strictfp") ? " strictfp"
+                       : parent                               ? attribute_groups(parent)
+                                                              : "";
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    size_t copied = 0;
+    unsigned number = 0;
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        bool is_global = instruction->text[operand->start] == '@';
+        if (!operand->is_fixed &&
+            (!keep_constants || is_global || instruction_operand_is_register(instruction, i))) {
+            g_string_append_len(text, instruction->text + copied, (gssize)(operand->start - copied));
+            g_string_append(text, edit_add_argument(function, operand->type, &number));
+            copied = operand->start + operand->length;
+        }
+    }
+    const char *rest = instruction->text + copied;
+    const char *attachments = strstr(rest, ", !");
+    g_string_append_len(text, rest, attachments ? attachments - rest : -1);
+    edit_import(program, from, text->str);
+    edit_import(program, from, function->suffix);
+    edit_import(program, from, instruction->type->text);
+
+    Block *block = function_insert_block(function, 0, "%entry");
+    Instruction *alone = instruction_new(instruction->name ? "%v0" : NULL, text->str, program->scope);
+    g_ptr_array_add(block->instructions, alone);
+    edit_finish_with(program, function, block, alone, backend);
+    if (scope_find(program->scope, function->name)) {
+        function->name = g_intern_string("@isolated");
+    }
+    return program;
+}

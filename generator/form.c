@@ -1,0 +1,123 @@
+#include "generator/form.h"
+
+#include "generator/edit.h"
+#include "generator/random.h"
+#include "generator/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Form *form_new(const char *operation, const Type *result, char *pattern, ...)
+{
+    Form *form = g_new0(Form, 1);
+    *form = (Form){
+        g_intern_string(operation), result, pattern, g_array_new(FALSE, FALSE, sizeof(FormOperand)), NULL, 1};
+    va_list types;
+    va_start(types, pattern);
+    for (FormOperand operand = {0}; (operand.type = va_arg(types, const Type *));) {
+        g_array_append_val(form->operands, operand);
+    }
+    va_end(types);
+    return form;
+}
+
+Form *form_for_intrinsic(const char *declaration, const char *const *choices, unsigned choice_count,
+                         bool fast_math)
+{
+    Entity *entity = entity_parse(declaration);
+    const char *at = entity->text + strlen("declare ");
+    Form *form = form_new(entity->intrinsic, type_parse(&at), NULL, NULL);
+    form->declaration = entity;
+    bool takes_flags = fast_math && form->result->scalar->kind == TYPE_FLOAT && !form_is_strict(form);
+    bool is_variadic = strstr(at, "...)") != NULL;
+    at = syntax_skip_name(syntax_skip_space(at));
+    GString *pattern = g_string_new(NULL);
+    g_string_printf(pattern, "call %s%s %s%s%s(",
+                    takes_flags ? "$(|||||fast |nnan |nsz |afn |contract |nnan ninf nsz )" : "",
+                    form->result->text, is_variadic ? at : "", is_variadic ? " " : "", entity->name);
+    for (unsigned i = 0; *at == '(' || *at == ','; i++, at = syntax_end_of_item(at)) {
+        at = syntax_skip_space(at + 1);
+        FormOperand operand = {type_parse(&at), .choices = i < choice_count ? choices[i] : NULL};
+        if (operand.type) {
+            g_array_append_val(form->operands, operand);
+            g_string_append_printf(pattern, "%s%s $%u", i ? ", " : "", operand.type->text, i);
+        }
+    }
+    form->pattern = g_string_free(g_string_append(pattern, form_is_strict(form) ? ") strictfp" : ")"), FALSE);
+    return form;
+}
+
+void form_free(Form *form)
+{
+    g_free(form->pattern);
+    g_array_unref(form->operands);
+    g_clear_pointer(&form->declaration, entity_unref);
+    g_free(form);
+}
+
+bool form_is_strict(const Form *form)
+{
+    return g_str_has_prefix(form->operation, "llvm.experimental.constrained.");
+}
+
+/* Reversals, splats, slices, interleavings and blends each have instructions of their own. */
+static void append_mask(GString *text, unsigned lanes, unsigned limit, GRand *random)
+{
+    unsigned style = random_below(random, 8);
+    unsigned offset = random_below(random, limit);
+    for (unsigned i = 0; i < lanes; i++) {
+        unsigned any = random_below(random, limit);
+        unsigned half = limit / 2;
+        unsigned styles[] = {i / 2 + (i % 2) * half, lanes - 1 - i,        offset, offset + i,
+                             2 * i + offset % 2,     i + (any % 2) * half, any,    any};
+        g_string_append(text, i ? ", " : "<");
+        if (style == 7 && random_percent(random, 25)) {
+            g_string_append(text, "i32 poison");
+        } else {
+            g_string_append_printf(text, "i32 %u", styles[style] % limit);
+        }
+    }
+    g_string_append_c(text, '>');
+}
+
+char *form_fill(const Form *form, char *const *values, GRand *random)
+{
+    GString *text = g_string_new(NULL);
+    for (char *at = form->pattern; *at;) {
+        g_autofree char *chosen = NULL;
+        if (*at != '$') {
+            g_string_append_c(text, *at++);
+        } else if (at[1] == '(') {
+            const char *end = syntax_skip_term(at + 1);
+            g_autofree char *choices = g_strndup(at + 2, end - at - 3);
+            chosen = random_item(random, choices, '|');
+            at += end - at;
+        } else if (at[1] == 'm') {
+            unsigned lanes = strtoul(at + 2, &at, 10);
+            append_mask(text, lanes, strtoul(at + 1, &at, 10), random);
+        } else {
+            unsigned index = strtoul(at + 1, &at, 10);
+            const char *choices = FORM_OPERAND(form, index)->choices;
+            chosen = choices ? random_item(random_percent(random, 35) ? random : NULL, choices, '|')
+                             : g_strdup(values[index]);
+        }
+        g_string_append(text, chosen ? chosen : "");
+    }
+    return g_string_free(text, FALSE);
+}
+
+Program *form_program(const Form *form, const Backend *backend, GRand *random)
+{
+    g_autoptr(Program) scope = program_new();
+    if (form->declaration) {
+        program_add_entity(scope, form->declaration);
+    }
+    g_autofree char **values = g_new(char *, form->operands->len + 1);
+    for (guint i = 0; i < form->operands->len; i++) {
+        values[i] = "%x";
+    }
+    g_autofree char *text = form_fill(form, values, random);
+    g_autoptr(Instruction) instruction =
+        instruction_new(form->result->kind == TYPE_VOID ? NULL : "%v", text, scope->scope);
+    return edit_isolate(scope, NULL, instruction, backend, true);
+}

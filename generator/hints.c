@@ -1,0 +1,165 @@
+#include "generator/hints.h"
+
+#include "codegen/text.h"
+
+/* Valid IR, but not for a back end: a maintainer would only ask which front end left it in. */
+static const struct {
+    const char *names;
+    const char *reason;
+} withheld[] = {
+    {"llvm.coro.* llvm.instrprof.* llvm.type.* llvm.public.type.test llvm.icall.branch.funnel llvm.matrix.* "
+     "llvm.experimental.guard llvm.experimental.widenable.condition llvm.preserve.* llvm.ssa.copy "
+     "llvm.allow.* "
+     "llvm.alloc.token.id llvm.structured.gep llvm.protected.field.ptr llvm.experimental.memset.pattern",
+     "a middle-end pass must remove it before code generation"},
+    {"llvm.eh.* llvm.seh.* llvm.gc* llvm.experimental.gc.* llvm.objc.* llvm.swift.* llvm.local* "
+     "llvm.call.preallocated.* llvm.callbr.* llvm.experimental.deoptimize llvm.experimental.patchpoint* "
+     "llvm.experimental.stackmap llvm.xray.* llvm.asan.* llvm.hwasan.* llvm.ptrauth.* llvm.stackguard "
+     "llvm.stackprotector llvm.*.trampoline llvm.codeview.* llvm.sponentry llvm.addressofreturnaddress "
+     "llvm.pcmarker llvm.pseudoprobe llvm.reloc.none llvm.cond.loop llvm.load.relative",
+     "it belongs to one runtime, platform or instrumentation pass"},
+    {"llvm.*loop.iterations llvm.loop.decrement* llvm.amdgcn.if llvm.amdgcn.else llvm.amdgcn.if.break "
+     "llvm.amdgcn.loop llvm.amdgcn.end.cf llvm.amdgcn.unreachable",
+     "only a back end's own passes may create it"},
+    {"llvm.dbg.* llvm.read_*register llvm.write_register llvm.va_* llvm.experimental.noalias.scope.decl "
+     "llvm.experimental.convergence.* llvm.amdgcn.reloc.constant llvm.nvvm.reflect llvm.nvvm.texsurf.handle*",
+     "it needs a function, a global or metadata made for it"},
+};
+
+enum {
+    ANY_SLOT = 99
+};
+
+#define IMAGE_SAMPLES "llvm.amdgcn.image.sample* llvm.amdgcn.image.gather4* llvm.amdgcn.image.getlod*"
+#define MATRIX(result) "llvm.amdgcn.*wmma*." result ".[0-9]*"
+
+/* The first match wins. A negative slot counts from the last. */
+static const struct {
+    const char *names;
+    int slot;
+    const char *types;
+    int since; /* LLVM version */
+} slots[] = {
+    /* The LangRef restricts these, but the verifier lets any vector through. */
+    {"llvm.vp.fptosi llvm.vp.fptoui llvm.vp.l*rint llvm.vp.ptrtoint llvm.vp.cttz.elts", 0, "integers"},
+    {"llvm.vp.fptosi llvm.vp.fptoui llvm.vp.l*rint", 1, "floats"},
+    {"llvm.vp.?itofp", 0, "floats"},
+    {"llvm.vp.?itofp llvm.vp.inttoptr llvm.vp.cttz.elts", 1, "integers"},
+    {"llvm.vp.fsh? llvm.vp.add llvm.vp.sub llvm.vp.mul llvm.vp.?div llvm.vp.[su]rem llvm.vp.and llvm.vp.or "
+     "llvm.vp.xor llvm.vp.shl llvm.vp.?shr llvm.vp.[su]m?? llvm.vp.*.sat llvm.vp.abs llvm.vp.b* llvm.vp.ct* "
+     "llvm.vp.icmp llvm.vp.reduce.[!f]* llvm.vector.reduce.[!f]* llvm.experimental.vector.match",
+     ANY_SLOT, "integers"},
+    {"llvm.vp.f* llvm.vp.c[eo]* llvm.vp.m??num llvm.vp.m??imum llvm.vp.nearbyint llvm.vp.r[io]* llvm.vp.sqrt "
+     "llvm.vp.is.fpclass llvm.*.reduce.f* llvm.fptrunc.round",
+     ANY_SLOT, "floats"},
+    {"llvm.*vector.partial.reduce.add", 0, "<4 x i32>,<2 x i32>"},
+    {"llvm.*vector.partial.reduce.add", 1, "<4 x i32>,<8 x i32>,<16 x i32>"},
+    {"llvm.loop.dependence.* llvm.get.active.lane.mask", 0, "masks"},
+    {"llvm.experimental.cttz.elts", 0, "i32,i64"},
+    {"llvm.experimental.cttz.elts", 1, "masks"},
+    {"llvm.experimental.vector.histogram.*", 0, "<4 x ptr>,<2 x ptr>"},
+    {"llvm.experimental.vector.histogram.*", 1, "i32,i8,i64"},
+    {"llvm.l*round llvm.l*rint llvm.*.constrained.l*round llvm.*.constrained.l*rint", 0, "words"},
+    {"llvm.frexp llvm.ldexp llvm.powi llvm.*.constrained.ldexp", 1, "ints"},
+    {"llvm.?cmp", 0, "ints"},
+    {"llvm.mem*", -1, "i64,i32"},
+    {"llvm.experimental.vp.strided.*", -1, "i64,i32"},
+    {"llvm.objectsize llvm.vscale llvm.get.active.lane.mask llvm.annotation "
+     "llvm.experimental.get.vector.length "
+     "llvm.get.dynamic.area.offset llvm.?et.fpenv llvm.?et.fpmode",
+     ANY_SLOT, "words"},
+    {"llvm.convert.*.fp16", 0, "float,double"},
+    {"llvm.vector.*interleave5", 0, "<10 x i32>,<10 x float>"},
+    {"llvm.vector.*interleave6", 0, "<12 x i32>,<12 x float>"},
+    {"llvm.vector.*interleave7", 0, "<14 x i32>,<14 x float>"},
+    {"llvm.vector.*interleave8", 0, "<16 x i32>,<16 x float>"},
+    {"llvm.ptrmask", 0, "ptr"},
+    {"llvm.ptrmask", 1, "i64"},
+
+    /* With several slots that take anything, a blind search would not hit on the types that the hardware has.
+     */
+    {IMAGE_SAMPLES, -1, "<4 x i32>", 20},
+    {IMAGE_SAMPLES, -2, "<8 x i32>", 20},
+    {"llvm.amdgcn.image.bvh*", ANY_SLOT, NULL},
+    {"llvm.amdgcn.image.*", -1, "<8 x i32>", 20},
+    {"llvm.amdgcn.image.atomic.pk.*", 0, "<2 x half>,<2 x bfloat>"},
+    {"llvm.amdgcn.image.atomic.f* llvm.amdgcn.image.atomic.*.flt.*", 0, "float"},
+    {"llvm.amdgcn.image.atomic.*", 0, "i32,i64"},
+    {"llvm.amdgcn.image.*.nortn", ANY_SLOT, "float,half"},
+    {"llvm.amdgcn.image.*", 0, "<4 x float>,<4 x half>"},
+    {IMAGE_SAMPLES, ANY_SLOT, "float"},
+    {"llvm.amdgcn.image.*", ANY_SLOT, "i32,i16"},
+    {"llvm.amdgcn.*buffer.atomic.f*", 0, "float,double,<2 x half>,<2 x bfloat>"},
+    {"llvm.amdgcn.*buffer.atomic.*", 0, "i32,i64,float,i16"},
+    {"llvm.amdgcn.wmma.bf16*x32.bf16 llvm.amdgcn.swmmac.bf16*x64.bf16", 0, "<8 x bfloat>"},
+    {MATRIX("f32"), 0, "<8 x float>,<4 x float>"},
+    {MATRIX("f16"), 0, "<8 x half>,<16 x half>"},
+    {MATRIX("bf16"), 0, "<8 x i16>,<16 x i16>,<8 x bfloat>"},
+    {MATRIX("i32"), 0, "<8 x i32>,<4 x i32>"},
+    {"llvm.amdgcn.swmmac.*", -1, "i16,i32"},
+    {"llvm.amdgcn.wmma.*x32.bf16 llvm.amdgcn.swmmac.*x64.bf16", ANY_SLOT, "<16 x bfloat>,<8 x float>"},
+    {"llvm.amdgcn.wmma.*x4.f32", ANY_SLOT, "<2 x float>"},
+    {"llvm.amdgcn.wmma.*.f8f6f4", ANY_SLOT, "<16 x i32>"},
+    {"llvm.amdgcn.*wmma*[0-9].f16*", ANY_SLOT, "<16 x half>,<8 x half>"},
+    {"llvm.amdgcn.*wmma*[0-9].bf16*", ANY_SLOT, "<16 x i16>,<8 x i16>,<16 x bfloat>"},
+    {"llvm.amdgcn.*wmma* llvm.amdgcn.mfma.scale.*", ANY_SLOT, "<8 x i32>,<4 x i32>,<2 x i32>,<16 x i32>"},
+};
+
+const char *hints_reason_to_withhold(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(withheld); i++) {
+        if (text_has_glob(withheld[i].names, name)) {
+            return withheld[i].reason;
+        }
+    }
+    return NULL;
+}
+
+const char *hints_for_slot(const char *name, unsigned slot, unsigned slot_count, int major)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(slots); i++) {
+        int wanted = slots[i].slot < 0 ? (int)slot_count + slots[i].slot : slots[i].slot;
+        if ((wanted == ANY_SLOT || wanted == (int)slot) && major >= slots[i].since &&
+            text_has_glob(slots[i].names, name)) {
+            return slots[i].types;
+        }
+    }
+    return NULL;
+}
+
+bool hints_is_class(const char *hint)
+{
+    return text_has_word("floats integers masks ints words", hint);
+}
+
+bool hints_class_holds(const char *hint, const Type *type)
+{
+    const Type *scalar = type->scalar;
+    if (g_str_equal(hint, "floats")) {
+        return scalar->kind == TYPE_FLOAT;
+    }
+    /* A pointer is left to the verifier, which does check where one belongs. */
+    return scalar->kind == TYPE_POINTER
+               ? g_str_equal(hint, "words")
+               : scalar->kind == TYPE_INTEGER &&
+                     (g_str_equal(hint, "masks")   ? scalar->bits == 1
+                      : g_str_equal(hint, "ints")  ? scalar->bits == 32
+                      : g_str_equal(hint, "words") ? scalar->bits == 32 || scalar->bits == 64
+                                                   : true);
+}
+
+bool hints_slots_are_independent(const char *name)
+{
+    return text_has_glob("*.powi llvm.get.active.lane.mask *.cttz.elts", name);
+}
+
+bool hints_is_conversion(const char *name)
+{
+    return text_has_glob(
+        "llvm.fpto?i.sat *.constrained.fp* *.constrained.?itofp llvm.fptrunc.round *.l*round *.l*rint", name);
+}
+
+bool hints_first_immediate_is_mask(const char *name)
+{
+    return g_str_has_prefix(name, "llvm.amdgcn.image.") && !text_has_glob("*.atomic.* *.bvh*", name);
+}

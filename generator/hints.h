@@ -1,0 +1,21 @@
+/* What the verifier does not know about intrinsics. An intrinsic without a hint is tried on everything. */
+#pragma once
+
+#include "generator/type.h"
+
+/* Why the intrinsic is never called, or NULL. */
+const char *hints_reason_to_withhold(const char *name);
+
+/*
+ * For one of an intrinsic's overloaded types: NULL, a list of types with commas between, or a class that
+ * hints_class_holds() understands.
+ */
+const char *hints_for_slot(const char *name, unsigned slot, unsigned slot_count, int major);
+bool hints_is_class(const char *hint);
+bool hints_class_holds(const char *hint, const Type *type);
+
+/* Whether the slots need not have the same number of lanes. */
+bool hints_slots_are_independent(const char *name);
+bool hints_is_conversion(const char *name);
+/* Whether 0 in its first immediate would make the call do nothing. */
+bool hints_first_immediate_is_mask(const char *name);

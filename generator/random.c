@@ -1,0 +1,36 @@
+#include "generator/random.h"
+
+#include <string.h>
+
+unsigned random_below(GRand *random, unsigned limit)
+{
+    return random ? ((guint64)g_rand_int(random) * limit) >> 32 : 0;
+}
+
+bool random_percent(GRand *random, unsigned percent)
+{
+    return random && random_below(random, 100) < percent;
+}
+
+guint64 random_bits(GRand *random)
+{
+    guint64 high = g_rand_int(random);
+    return high << 32 | g_rand_int(random);
+}
+
+gpointer random_element(GRand *random, const GPtrArray *array)
+{
+    return array && array->len ? array->pdata[random_below(random, array->len)] : NULL;
+}
+
+char *random_item(GRand *random, const char *list, char separator)
+{
+    unsigned count = 1;
+    for (const char *at = list; *at; at++) {
+        count += *at == separator;
+    }
+    for (unsigned skipped = random_below(random, count); skipped; skipped--) {
+        list = strchrnul(list, separator) + 1;
+    }
+    return g_strndup(list, strchrnul(list, separator) - list);
+}
