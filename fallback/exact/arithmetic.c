@@ -158,7 +158,7 @@ static void count_down(Emitter *e, const Loop *loop, Value counter)
     loop_while(e, loop, greater(e, next, small(e, 0)));
 }
 
-/* STEPS bits of X / Y, the first of them the units; X is below 2Y. *REST is what remains, scaled up. */
+/* STEPS bits of X / Y, but at least the first, the units; X is below 2Y. *REST is what remains, scaled up. */
 static Value long_division(Emitter *e, Value x, Value y, Value steps, Value *rest)
 {
     Loop loop = loop_begin(e);
@@ -202,15 +202,17 @@ Value exact_frem(Emitter *e, Value x, Value y)
     Value undefined = bit_not(e, holds_finite(e, a));
     undefined = bit_or(e, undefined, holds_nan(e, b));
     undefined = bit_or(e, undefined, holds_zero(e, b));
-    return_if(e, undefined, encode(e, a.type, truth(e, false), quiet_nan_bits(e, a.type)));
-    return_if(e, below(e, a.magnitude, b.magnitude), x);
+    Value unchanged = below(e, a.magnitude, b.magnitude);
 
     Scaled top = unpack_normalized(e, a);
     Scaled bottom = unpack_normalized(e, b);
     Value steps = add(e, subtract(e, top.exponent, bottom.exponent), small(e, 1));
-    Scaled rest = {a.negative, NULL, bottom.exponent};
+    steps = choose(e, undefined, small(e, 1), steps);
+    Scaled rest = {a.negative, NULL, NULL};
     long_division(e, top.significand, bottom.significand, steps, &rest.significand);
-    return encode(e, a.type, a.negative, pack(e, a.type, rest, ROUND_TOWARD_ZERO));
+    rest.significand = choose(e, unchanged, top.significand, rest.significand);
+    rest.exponent = choose(e, unchanged, top.exponent, bottom.exponent);
+    return finish(e, a.type, rest, (Special){undefined, truth(e, false)});
 }
 
 /* Digit by digit. With r the root so far, the next bit is one if 2r + 1/2 can be taken from the rest; both
