@@ -81,8 +81,10 @@ const Operation structural_operations[] = {
 
     {"shufflevector", "T : T T", "4xi16",
      .body = "%r = shufflevector $T %a, $T %b, <4 x i32> <i32 7, i32 0, i32 4, i32 2>"},
-    {"insertelement", "T : T E i2", "4xfloat", .body = "%r = insertelement $T %a, $E %b, i2 %c"},
-    {"extractelement", "E : T i2", "4xfloat", .body = "%r = extractelement $T %a, i2 %b"},
+    {"insertelement", "T : T E i2", "4xfloat",
+     .body = "%i = zext i2 %c to i32\n%r = insertelement $T %a, $E %b, i32 %i"},
+    {"extractelement", "E : T i2", "4xfloat",
+     .body = "%i = zext i2 %b to i32\n%r = extractelement $T %a, i32 %i"},
     {"llvm.vector.reverse", "T : T", "3xi32"},
     {"llvm.vector.interleave2", "8xi16 : T T", "4xi16"},
     {"llvm.vector.deinterleave2", "4xi16 4xi16 : T", "8xi16"},
