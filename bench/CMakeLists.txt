@@ -8,3 +8,8 @@ option(TRIAGE_BENCH "Build the benchmarks' peers, which need a C++ compiler" OFF
 if(TRIAGE_BENCH)
     add_subdirectory(peers)
 endif()
+
+add_executable(bench-census census.c)
+target_link_libraries(bench-census PRIVATE layer_triage)
+add_dependencies(bench-census isel-fallback)
+set_target_properties(bench-census PROPERTIES OUTPUT_NAME census RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

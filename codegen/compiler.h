@@ -15,6 +15,7 @@ typedef enum {
     COMPILE_FRESH = 1 << 0,    /* in a worker that has done nothing else */
     COMPILE_ASSEMBLY = 1 << 1, /* the outcome's output is the assembly */
     COMPILE_COVERAGE = 1 << 2, /* the outcome's output is an array of CoverageHit */
+    COMPILE_OBJECT = 1 << 3,   /* the outcome's output is an object file */
 } CompileFlags;
 
 #define COMPILER_DEFAULT_LIMITS ((Limits){.timeout_ms = 5000, .memory_mb = 2048})

@@ -4,6 +4,7 @@
 #include "codegen/error.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/IRReader.h>
@@ -13,6 +14,7 @@
 /* Every function here must exist in LLVM 15. */
 /* clang-format off */
 #define LLVM_FUNCTIONS(X) \
+    X(WriteBitcodeToMemoryBuffer) \
     X(AddAttributeAtIndex) X(ContextCreate) X(ContextDispose) X(ContextSetDiagnosticHandler) \
     X(CopyStringRepOfTargetData) X(CountParamTypes) X(CreateMemoryBufferWithMemoryRangeCopy) \
     X(CreateStringAttribute) X(CreateTargetDataLayout) X(CreateTargetMachine) X(DisposeMemoryBuffer) \

@@ -222,9 +222,11 @@ void module_compile_job(Job *job)
     coverage_begin(wants_coverage ? module : NULL);
     Machine *machine = find_machine(job);
     machine->is_used = true;
+    bool wants_object = json_is_true(json_object_get(job->arguments, "object"));
     LLVMMemoryBufferRef buffer = NULL;
     char *message = NULL;
-    if (llvm.TargetMachineEmitToMemoryBuffer(machine->handle, module, LLVMAssemblyFile, &message, &buffer)) {
+    if (llvm.TargetMachineEmitToMemoryBuffer(
+            machine->handle, module, wants_object ? LLVMObjectFile : LLVMAssemblyFile, &message, &buffer)) {
         job_fail(job, KIND_FATAL, message);
         llvm.DisposeMessage(message);
     } else {
@@ -233,7 +235,7 @@ void module_compile_job(Job *job)
         check_intrinsics(job, module, assembly, size);
         if (wants_coverage) {
             coverage_end(assembly, size, job->output);
-        } else if (json_is_true(json_object_get(job->arguments, "assembly"))) {
+        } else if (wants_object || json_is_true(json_object_get(job->arguments, "assembly"))) {
             g_string_append_len(job->output, assembly, (gssize)size);
         }
     }

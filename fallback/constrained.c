@@ -29,13 +29,6 @@ static const char *objection(Emitter *e, const Site *site)
     return NULL;
 }
 
-static Value emit_plain(Emitter *e, Value *parameters, const void *data)
-{
-    Site plain = *(const Site *)data;
-    memcpy(plain.operands, parameters, plain.count * sizeof(Value));
-    return site_emit(e, &plain);
-}
-
 Rewrite rewrite_constrained(Emitter *e, const Site *site)
 {
     const char *name = site_after(site, "llvm.experimental.constrained.");
@@ -61,9 +54,7 @@ Rewrite rewrite_constrained(Emitter *e, const Site *site)
     /* A strictfp function may hold no plain floating point, but it may call a function that does. */
     char symbol[64];
     snprintf(symbol, sizeof symbol, plain.predicate ? "plain_%.40s%d" : "plain_%.40s", name, plain.predicate);
-    Value call = outline(e, symbol, site->result, plain.operands, plain.count, emit_plain, &plain);
-    unsigned strictfp = LLVMGetEnumAttributeKindForName("strictfp", strlen("strictfp"));
-    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                             LLVMCreateEnumAttribute(e->context, strictfp, 0));
+    Value call = site_outline(e, &plain, symbol, site_emit);
+    add_attribute(e, call, "strictfp");
     return (Rewrite){"unconstrain", call};
 }

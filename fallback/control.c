@@ -93,6 +93,13 @@ static bool serves(Value function, Type signature, Value caller)
     return LLVMGlobalGetValueType(function) == signature && !LLVMIsDeclaration(function);
 }
 
+void add_attribute(Emitter *e, Value function_or_call, const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    (LLVMIsAFunction(function_or_call) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(
+        function_or_call, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(e->context, kind, 0));
+}
+
 static Value declare(Emitter *e, const char *symbol, Type signature, Value caller)
 {
     Value function = LLVMAddFunction(e->module, symbol, signature);
@@ -100,9 +107,7 @@ static Value declare(Emitter *e, const char *symbol, Type signature, Value calle
     if (targets(e, "spir")) {
         LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
     }
-    unsigned nounwind = LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind"));
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            LLVMCreateEnumAttribute(e->context, nounwind, 0));
+    add_attribute(e, function, "nounwind");
     for (size_t i = 0; i < COUNT(inherited); i++) {
         if (attribute_of(caller, inherited[i])) {
             LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_of(caller, inherited[i]));
@@ -160,6 +165,13 @@ Value outline(Emitter *e, const char *name, Type result, Value *operands, unsign
     }
     Value call = LLVMBuildCall2(e->builder, signature, function, operands, count, "");
     LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    return call;
+}
+
+Value sealed(Emitter *e, Value call)
+{
+    add_attribute(e, LLVMGetCalledValue(call), "noinline");
+    add_attribute(e, LLVMGetCalledValue(call), "optnone");
     return call;
 }
 

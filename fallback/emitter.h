@@ -133,6 +133,10 @@ typedef Value (*Body)(Emitter *e, Value *parameters, const void *data);
 Value outline(Emitter *e, const char *name, Type result, Value *operands, unsigned count, Body body,
               const void *data);
 
+/* Keeps opt out of the function that outline() called, where it would only undo the expansion. */
+Value sealed(Emitter *e, Value call);
+void add_attribute(Emitter *e, Value function_or_call, const char *name);
+
 /* The rest is only for the body of an outlined function. */
 
 Block new_block(Emitter *e, const char *name);

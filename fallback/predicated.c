@@ -30,13 +30,26 @@ static const struct {
     {"fminimum", "llvm.minimum"},
 };
 
-static Value reduce(Emitter *e, const Site *site, const char *operation)
+/* The operation that a reduction repeats, or NULL if the site is none. */
+static const char *repeated(const Site *site)
+{
+    const char *kind = site_after(site, "llvm.vector.reduce.");
+    kind = kind ? kind : site_after(site, "llvm.vp.reduce.");
+    for (size_t i = 0; kind && i < COUNT(reductions); i++) {
+        if (strcmp(kind, reductions[i].kind) == 0) {
+            return reductions[i].operation;
+        }
+    }
+    return NULL;
+}
+
+static Value reduce(Emitter *e, const Site *site)
 {
     bool has_start = site->count > 1;
     Value vector = site->operands[has_start];
     Value total = has_start ? site->operands[0] : lane(e, vector, 0);
     for (unsigned i = !has_start; i < LLVMGetVectorSize(type_of(vector)); i++) {
-        Value next = combined(e, operation, total, lane(e, vector, i));
+        Value next = combined(e, repeated(site), total, lane(e, vector, i));
         total = site->count == 4
                     ? choose(e, is_active(e, site->operands[2], site->operands[3], i), next, total)
                     : next;
@@ -46,17 +59,20 @@ static Value reduce(Emitter *e, const Site *site, const char *operation)
 
 Rewrite rewrite_reduction(Emitter *e, const Site *site)
 {
-    const char *kind = site_after(site, "llvm.vector.reduce.");
-    kind = kind ? kind : site_after(site, "llvm.vp.reduce.");
-    for (size_t i = 0; kind && i < COUNT(reductions); i++) {
-        if (strcmp(kind, reductions[i].kind) == 0) {
-            if ((kind[0] == 'f') != is_float(site->result) || site->result != scalar_of(site_type(site))) {
-                return ILL_TYPED;
-            }
-            return (Rewrite){"reduce", reduce(e, site, reductions[i].operation)};
-        }
+    if (!repeated(site)) {
+        return (Rewrite){0};
     }
-    return (Rewrite){0};
+    const char *kind = strrchr(site->operation, '.') + 1;
+    if ((kind[0] == 'f') != is_float(site->result) || site->result != scalar_of(site_type(site))) {
+        return ILL_TYPED;
+    }
+    /* opt would make this a bitcast of the lanes to an integer, which SPIR-V cannot do. */
+    if (site->result == int_type(e, 1) && targets(e, "spir")) {
+        char name[32];
+        snprintf(name, sizeof name, "reduce_%s", kind);
+        return (Rewrite){"reduce", sealed(e, site_outline(e, site, name, reduce))};
+    }
+    return (Rewrite){"reduce", reduce(e, site)};
 }
 
 /* x in the active lanes, and `otherwise` in the rest. */

@@ -283,3 +283,22 @@ Value combined(Emitter *e, const char *operation, Value x, Value y)
     site_rename(&site, operation);
     return site_emit(e, &site);
 }
+
+typedef struct {
+    Site site;
+    Value (*emit)(Emitter *e, const Site *site);
+} Outlined;
+
+static Value emit_outlined(Emitter *e, Value *parameters, const void *data)
+{
+    Outlined outlined = *(const Outlined *)data;
+    memcpy(outlined.site.operands, parameters, outlined.site.count * sizeof(Value));
+    return outlined.emit(e, &outlined.site);
+}
+
+Value site_outline(Emitter *e, const Site *site, const char *name,
+                   Value (*emit)(Emitter *e, const Site *site))
+{
+    Outlined outlined = {*site, emit};
+    return outline(e, name, site->result, outlined.site.operands, site->count, emit_outlined, &outlined);
+}

@@ -39,3 +39,7 @@ Type site_target_type(const Site *site);
 Value site_emit(Emitter *e, const Site *site);
 /* Emits an operation on two values of one type, named as for site_rename(). */
 Value combined(Emitter *e, const char *operation, Value x, Value y);
+
+/* Calls a function, made as by outline(), in which `emit` sees the site with parameters for operands. */
+Value site_outline(Emitter *e, const Site *site, const char *name,
+                   Value (*emit)(Emitter *e, const Site *site));

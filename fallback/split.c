@@ -1,5 +1,6 @@
 /* Splits an element-wise operation on vectors into one operation per lane, and one on aggregates into one per
  * member. */
+#include "fallback/expansion.h"
 #include "fallback/rewrite.h"
 
 #include <string.h>
@@ -65,7 +66,11 @@ static Value emit_lane(Emitter *e, const Site *site, unsigned index)
             scalar.operands[i] = lane(e, site->operands[i], index);
         }
     }
-    return site_emit(e, &scalar);
+    /* On nvptx64 only the pair fails, and opt would pair the lanes again. */
+    const Expansion *row = site_is(site, "llvm.canonicalize")
+                               ? expansion_find(site->operation, scalar.result, scalar.result)
+                               : NULL;
+    return row ? expansion_emit(e, row, scalar.result, scalar.operands) : site_emit(e, &scalar);
 }
 
 static Value by_members(Emitter *e, const Site *site)
@@ -87,7 +92,9 @@ Rewrite rewrite_by_splitting(Emitter *e, const Site *site)
     LLVMTypeKind kind = LLVMGetTypeKind(site->result);
     if ((kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind) &&
         (site_is(site, "select") || site_is(site, "freeze"))) {
-        return (Rewrite){"split", by_members(e, site)};
+        Value x = site_is(site, "select") ? by_members(e, site)
+                                          : sealed(e, site_outline(e, site, "freeze", by_members));
+        return (Rewrite){"split", x};
     }
     if (!is_elementwise(site) || !is_vector(site_type(site))) {
         return (Rewrite){0};

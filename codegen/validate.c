@@ -1,0 +1,95 @@
+#include "codegen/validate.h"
+
+#include "codegen/process.h"
+#include "codegen/text.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+enum {
+    TIMEOUT_MS = 120000
+};
+
+typedef struct {
+    const char *triple; /* its start */
+    const char *tool;
+    CompileFlags output;
+    const char *options;
+    const char *cpu_pattern; /* finds, in the output, the CPU to give as -arch */
+    const char *too_old;     /* what the tool says of a CPU, version or extension that it does not know */
+} Validator;
+
+static const Validator validators[] = {
+    /* -c keeps the functions that no kernel calls. */
+    {"nvptx", "ptxas", COMPILE_ASSEMBLY, "-c -O0 -o /dev/null", "(?m)^\\.target (\\w+)",
+     "is not defined for option|Unsupported \\.version|32-[Bb]it .*(not|no longer) supported"},
+    {"spirv", "spirv-val", COMPILE_OBJECT, "", NULL,
+     "Invalid SPIR-V binary version|Invalid capability operand|Invalid opcode|Invalid extended instruction "
+     "import"},
+};
+
+void validation_clear(Validation *validation)
+{
+    g_clear_pointer(&validation->message, g_free);
+}
+
+static bool run_tool(const Validator *validator, const Outcome *compiled, ProcessResult *result,
+                     GError **error)
+{
+    g_autofree char *path = NULL;
+    int fd = g_file_open_tmp("triage-XXXXXX", &path, error);
+    if (fd < 0) {
+        return false;
+    }
+    close(fd);
+    g_autofree char *cpu =
+        validator->cpu_pattern ? text_capture(outcome_text(compiled), validator->cpu_pattern) : NULL;
+    g_autofree char *quoted = g_shell_quote(path);
+    g_autofree char *command = g_strdup_printf("%s %s %s%s %s", validator->tool, validator->options,
+                                               cpu ? "-arch=" : "", cpu ? cpu : "", quoted);
+    g_auto(GStrv) argv = NULL;
+    bool has_run =
+        g_shell_parse_argv(command, NULL, &argv, error) &&
+        g_file_set_contents_full(path, outcome_text(compiled), (gssize)g_bytes_get_size(compiled->output),
+                                 G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+        process_run(argv, NULL, TIMEOUT_MS, 0, result, error);
+    g_unlink(path);
+    return has_run;
+}
+
+static Validation validate_with(const Validator *validator, Compiler *compiler, const Target *target,
+                                const char *ir)
+{
+    g_autofree char *program = g_find_program_in_path(validator->tool);
+    if (!program) {
+        return (Validation){VALIDATION_SKIPPED, validator->tool, g_strdup("not installed")};
+    }
+    g_autoptr(Outcome) compiled = compiler_compile(compiler, target, ir, validator->output | COMPILE_FRESH);
+    if (compiled->kind != KIND_OK) {
+        return (Validation){VALIDATION_NONE};
+    }
+    g_auto(ProcessResult) result = {0};
+    g_autoptr(GError) error = NULL;
+    if (!run_tool(validator, compiled, &result, &error) || result.timed_out) {
+        return (Validation){VALIDATION_SKIPPED, validator->tool,
+                            g_strdup(error ? error->message : "it took too long")};
+    }
+    if (result.status == 0) {
+        return (Validation){VALIDATION_PASSED, validator->tool};
+    }
+    g_autofree char *log = g_utf8_make_valid(g_string_append(result.errors, result.output->str)->str, -1);
+    char *message = text_capture(log, "(?:error|fatal) *: +(?:line \\d+: |\\d+: )?(.+)");
+    message = message ? message : g_strdup("it failed without a message");
+    return (Validation){text_matches(message, validator->too_old) ? VALIDATION_SKIPPED : VALIDATION_REJECTED,
+                        validator->tool, message};
+}
+
+Validation validate_module(Compiler *compiler, const Target *target, const char *ir)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++) {
+        if (g_str_has_prefix(target->triple, validators[i].triple)) {
+            return validate_with(&validators[i], compiler, target, ir);
+        }
+    }
+    return (Validation){VALIDATION_NONE};
+}

@@ -1,0 +1,17 @@
+/* Calls the fallback library on a module, in a worker. */
+#pragma once
+
+#include "codegen/compiler.h"
+
+/*
+ * `requests` is an array of {operation, type}, where type may be absent; `target` may be NULL. The outcome's
+ * output is the new module as module_print() writes it, and its result has `entries`, an array of
+ * {operation, type, expansion or refusal, count}. It has `unknown` if a request names no operation.
+ */
+Outcome *expand_apply(Compiler *compiler, const Target *target, GBytes *module, const json_t *requests);
+
+/* Every {operation, type} in the module, named as requests name them. Empty if it cannot be read. */
+json_t *expand_survey(Compiler *compiler, const Target *target, const char *ir);
+
+/* The module as LLVM itself writes it, as text or as bitcode. */
+Outcome *expand_write(Compiler *compiler, const char *ir, bool as_bitcode);

@@ -1,0 +1,26 @@
+/* Finds, by trying them, the operations that a target cannot compile, and has the fallback library expand
+ * those. */
+#pragma once
+
+#include "codegen/compiler.h"
+
+typedef struct {
+    char *ir;         /* the module afterwards */
+    json_t *requests; /* [{operation, type}]: given to the library, these turn the input into `ir` */
+    json_t *replaced; /* [{operation, type, expansion, count}] */
+    json_t *refused;  /* [{operation, type, refusal}], with `defect` if an expansion brought a new failure */
+    Outcome *outcome; /* of compiling `ir`; NULL if nothing was tried. KIND_INVALID for unreadable input */
+} Lowering;
+
+void lowering_free(Lowering *lowering);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lowering, lowering_free)
+
+/*
+ * Expands the `forced` requests (may be NULL), then whatever else has to go for the module to compile.
+ * An outcome of KIND_OK comes from a fresh worker. What is learnt of single operations is kept in the
+ * compiler's memo, so later calls are quicker.
+ */
+Lowering *lower_module(Compiler *compiler, const Target *target, GBytes *module, const json_t *forced);
+
+/* Expands the requests and tries nothing. `target` may be NULL. */
+Lowering *lower_forced(Compiler *compiler, const Target *target, GBytes *module, const json_t *forced);

@@ -1,0 +1,8 @@
+/* Operations that LLVM compiles without complaint, but to code that gives wrong results. */
+#pragma once
+
+#include "codegen/compiler.h"
+
+/* Those in the module: an array of {operation, type, problem, force}, the last being the value for --force.
+ */
+json_t *miscompile_find(Compiler *compiler, const Target *target, const char *ir);

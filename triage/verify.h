@@ -1,0 +1,32 @@
+/* Whether the fallback expansions remove a finding. */
+#pragma once
+
+#include "codegen/validate.h"
+#include "db/finding.h"
+
+/* From best to worst. */
+typedef enum {
+    CURE_SKIPPED, /* this LLVM does not fail on the case, or cannot read it */
+    CURE_REMOVED,
+    CURE_NO_EXPANSION,
+    CURE_FAILED,
+    CURE_COUNT,
+} CureStatus;
+
+typedef struct {
+    CureStatus status;
+    char *detail; /* the expansions that remove it, or else the reason */
+    Validation validation;
+} Cure;
+
+void cure_clear(Cure *cure);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cure, cure_clear)
+
+const char *cure_status_name(CureStatus status);
+
+/* Lowers the case, compiles the result in a fresh worker, and has the target's validator look at it. */
+Cure verify_case(Compiler *compiler, const Case *one);
+
+/* Sets the case's `fallback` if lowering removes the failure. Cheap enough for each new case of a campaign.
+ */
+void verify_fill_fallback(Compiler *compiler, Case *one);
