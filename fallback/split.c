@@ -66,10 +66,12 @@ static Value emit_lane(Emitter *e, const Site *site, unsigned index)
             scalar.operands[i] = lane(e, site->operands[i], index);
         }
     }
-    /* On nvptx64 only the pair fails, and opt would pair the lanes again. */
-    const Expansion *row = site_is(site, "llvm.canonicalize")
-                               ? expansion_find(site->operation, scalar.result, scalar.result)
-                               : NULL;
+    /* opt would pair the lanes of a canonicalize again, and SPIR-V's code for an intrinsic on i1 is invalid.
+     */
+    Type element = type_of(scalar.operands[0]);
+    bool goes_on =
+        site_is(site, "llvm.canonicalize") || (site_is_intrinsic(site) && element == int_type(e, 1));
+    const Expansion *row = goes_on ? expansion_find(site->operation, element, scalar.result) : NULL;
     return row ? expansion_emit(e, row, scalar.result, scalar.operands) : site_emit(e, &scalar);
 }
 
