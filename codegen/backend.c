@@ -15,12 +15,15 @@ static const Backend backends[] = {
      .variants = "gfx700 gfx803 gfx900 gfx950 gfx1030 gfx1100 gfx1100:+wavefrontsize64 gfx1200 gfx1250",
      .main_cpus = "gfx600 gfx700 gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 "
                   "gfx1200 gfx1250",
-     .feature_sets = "+wavefrontsize32 +wavefrontsize64"},
+     .newest_cpus = "gfx950 gfx1200 gfx1250", .feature_sets = "+wavefrontsize32 +wavefrontsize64"},
     {"R600", "r600", "r600", .is_gpu = true, .has_only_kernels = true, .kernel_convention = "amdgpu_kernel",
      .address_spaces = "1 3 4 5", .constant_space = 4, .variants = "cayman redwood rv770"},
     {"SPIR-V", "spirv*", "spv", .is_gpu = true, .has_only_global_isel = true, .needs_new_machine = true,
      .kernel_convention = "spir_kernel", .conventions = "spir_func", .address_spaces = "1 3 2 4",
-     .constant_space = 2, .scopes = "device workgroup subgroup", .extension_flag = "-spirv-ext"},
+     .constant_space = 2, .scopes = "device workgroup subgroup", .extension_flag = "-spirv-ext",
+     .extensions =
+         "SPV_ALTERA_arbitrary_precision_integers SPV_INTEL_arbitrary_precision_integers SPV_KHR_bfloat16 "
+         "SPV_INTEL_function_pointers SPV_INTEL_variable_length_array SPV_KHR_bit_instructions"},
     {"DirectX", "dxil*", "dx", .is_gpu = true},
     {"Mips", "mips*", "mips", .conventions = "fastcc",
      .variants = "mips32r5:+msa,+fp64 mips32r2:+dspr2 mips32r6 mips32r2:+micromips mips32r2:+single-float "

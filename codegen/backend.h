@@ -22,9 +22,11 @@ typedef struct {
     const char *scopes;            /* beside the system's and "singlethread" */
     const char *variants;          /* CPU[:FEATURES] that a campaign also tries */
     const char *main_cpus;      /* one of each generation, oldest first: these are tried first for `needs` */
+    const char *newest_cpus;    /* the last of each line: what these lack, all lack */
     const char *feature_sets;   /* features to try for `needs` that only work together */
     const char *level_feature;  /* the prefix of features that are versions, of which one is in force */
     const char *extension_flag; /* takes "all" or a list of +extension */
+    const char *extensions;     /* those to try where an error names none */
 } Backend;
 
 const Backend *backend_for_triple(const char *triple);

@@ -202,6 +202,12 @@ static void list_architectures_job(Job *job)
     json_object_set_new(job->result, "names", names);
 }
 
+char *compiler_label_of(const char *version)
+{
+    g_autofree char *fork = text_capture(version, "^[\\d.]+-(?!rc\\d)([A-Za-z]+)");
+    return g_strdup_printf("%ld%s%s", strtol(version, NULL, 10), fork ? "-" : "", fork ? fork : "");
+}
+
 Compiler *compiler_open(const char *choice, GError **error)
 {
     char *path = library_find(choice, error);
@@ -227,8 +233,7 @@ Compiler *compiler_open(const char *choice, GError **error)
     }
     g_strfreev(compiler->architectures);
     compiler->architectures = json_to_strv(json_object_get(listed->result, "names"));
-    g_autofree char *fork = text_capture(compiler->version, "^[\\d.]+-(?!rc\\d)([A-Za-z]+)");
-    compiler->label = g_strdup_printf("%d%s%s", compiler_major(compiler), fork ? "-" : "", fork ? fork : "");
+    compiler->label = compiler_label_of(compiler->version);
     return g_steal_pointer(&compiler);
 }
 

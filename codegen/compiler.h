@@ -29,6 +29,8 @@ const char *compiler_path(const Compiler *compiler);
 const char *compiler_version(const Compiler *compiler); /* "22.1.8" */
 int compiler_major(const Compiler *compiler);
 const char *compiler_label(const Compiler *compiler); /* "22", or "22-rust" for a fork that names itself */
+/* The label of an LLVM with that version. */
+char *compiler_label_of(const char *version);
 /* As -march takes them. */
 char *const *compiler_architectures(const Compiler *compiler);
 bool compiler_is_sound(const Compiler *compiler, GError **error);

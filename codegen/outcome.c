@@ -154,6 +154,20 @@ Outcome *outcome_from_log(const char *log, FailureKind ending, const char *how)
     return outcome;
 }
 
+Outcome *outcome_copy(const Outcome *outcome)
+{
+    Outcome copy = {outcome->kind,
+                    g_strdup(outcome->message),
+                    g_strdup(outcome->signature),
+                    g_strdup(outcome->pass),
+                    g_strdup(outcome->function),
+                    g_strdup(outcome->log),
+                    g_strdup(outcome->backtrace),
+                    outcome->site,
+                    outcome->is_refusal};
+    return g_memdup2(&copy, sizeof copy);
+}
+
 void outcome_free(Outcome *outcome)
 {
     if (!outcome) {

@@ -46,6 +46,8 @@ Outcome *outcome_new(FailureKind kind, const char *message);
  * with the message `how`.
  */
 Outcome *outcome_from_log(const char *log, FailureKind ending, const char *how);
+/* Without the result and the output. */
+Outcome *outcome_copy(const Outcome *outcome);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 

@@ -31,6 +31,20 @@ json_t *campaigns_load(Store *store, GError **error)
                     NULL, error);
 }
 
+gint64 campaigns_last_start(const json_t *campaigns)
+{
+    gint64 start_us = 0;
+    gint64 end_us = 0;
+    for (size_t i = 0; i < json_array_size(campaigns); i++) {
+        const json_t *campaign = json_array_get(campaigns, i);
+        gint64 started_us = json_get_integer(campaign, "started");
+        start_us = started_us > end_us ? started_us : start_us;
+        end_us = MAX(end_us, started_us + (gint64)(json_number_value(json_object_get(campaign, "seconds")) *
+                                                   G_USEC_PER_SEC));
+    }
+    return start_us;
+}
+
 bool campaigns_add_progress(Store *store, json_t *row, GError **error)
 {
     return sql_write(store,

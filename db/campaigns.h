@@ -11,6 +11,9 @@ bool campaigns_update(Store *store, const char *id, double seconds, gint64 runs,
 /* Oldest first. */
 json_t *campaigns_load(Store *store, GError **error);
 
+/* When the last of those began. Campaigns that overlap in time, as shards do, count as one. */
+gint64 campaigns_last_start(const json_t *campaigns);
+
 /* These take over their row. */
 bool campaigns_add_progress(Store *store, json_t *row, GError **error);
 /* {llvm, llc_args, trait} */

@@ -148,3 +148,8 @@ bool finding_is_regression(const Finding *finding)
     }
     return has_compiled && fails_last;
 }
+
+bool finding_is_news(const Finding *finding, gint64 since_us)
+{
+    return (finding->has_returned ? finding->last_seen_us : finding->first_seen_us) >= since_us;
+}

@@ -58,12 +58,15 @@ typedef struct {
     char *message;
 } Result;
 
+#define FINDING_STATES "new reported wontfix duplicate fixed"
+
 typedef struct {
     char *id;
-    char *state; /* new, reported, wontfix, duplicate or fixed */
-    char *note;  /* may be NULL */
+    char *state;
+    char *note; /* may be NULL */
     gint64 count;
-    gint64 first_seen; /* in seconds since the epoch */
+    gint64 first_seen_us; /* since the epoch */
+    gint64 last_seen_us;
     char *first_campaign;
     bool has_returned;  /* seen again after it was marked fixed */
     GPtrArray *cases;   /* never empty; the best first: the gravest verdict, repeatable, small */
@@ -79,3 +82,5 @@ const Case *finding_best(const Finding *finding);
 GStrv finding_types(const Finding *finding);
 /* Whether an older LLVM compiles what a newer one does not. */
 bool finding_is_regression(const Finding *finding);
+/* Whether it was first seen, or came back after being fixed, at that time or later. */
+bool finding_is_news(const Finding *finding, gint64 since_us);

@@ -85,7 +85,8 @@ static Finding *finding_from_row(const json_t *row)
     finding->state = g_strdup(json_get_text(row, "state"));
     finding->note = g_strdup(json_get_text(row, "note"));
     finding->count = json_get_integer(row, "count");
-    finding->first_seen = json_get_integer(row, "first_seen") / G_USEC_PER_SEC;
+    finding->first_seen_us = json_get_integer(row, "first_seen");
+    finding->last_seen_us = json_get_integer(row, "last_seen");
     finding->first_campaign = g_strdup(json_get_text(row, "first_campaign"));
     finding->has_returned = json_get_integer(row, "returned");
     return finding;

@@ -112,6 +112,12 @@ static char *cache_path(Compiler *compiler, const Target *target)
     return g_strdup_printf("%s/isel-triage/catalogue-%.24s.json", g_get_user_cache_dir(), hash);
 }
 
+bool catalogue_is_cached(Compiler *compiler, const Target *target)
+{
+    g_autofree char *path = cache_path(compiler, target);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 Catalogue *catalogue_load(Compiler *compiler, const Target *target, GError **error)
 {
     g_autofree char *path = cache_path(compiler, target);
@@ -217,6 +223,18 @@ GPtrArray *catalogue_sweep_forms(Catalogue *catalogue)
             if (intrinsic->is_target || !has_odd_type(intrinsic->forms->pdata[f], odd)) {
                 g_ptr_array_add(forms, intrinsic->forms->pdata[f]);
             }
+        }
+    }
+    return forms;
+}
+
+GPtrArray *catalogue_target_forms(const Catalogue *catalogue)
+{
+    GPtrArray *forms = g_ptr_array_new();
+    for (guint i = 0; i < catalogue->intrinsics->len; i++) {
+        const Intrinsic *intrinsic = catalogue->intrinsics->pdata[i];
+        if (intrinsic->is_target) {
+            g_ptr_array_extend(forms, intrinsic->forms, NULL, NULL);
         }
     }
     return forms;

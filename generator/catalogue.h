@@ -17,6 +17,7 @@ typedef struct Catalogue Catalogue;
 
 /* Discovers the intrinsics, or reads them from the user's cache folder. */
 Catalogue *catalogue_load(Compiler *compiler, const Target *target, GError **error);
+bool catalogue_is_cached(Compiler *compiler, const Target *target);
 /* All that catalogue_from_json() needs, for a process that has no compiler. Borrowed. */
 json_t *catalogue_json(const Catalogue *catalogue);
 Catalogue *catalogue_from_json(json_t *json);
@@ -34,3 +35,5 @@ const GPtrArray *catalogue_instruction_forms(Catalogue *catalogue, const Type *t
 const GPtrArray *catalogue_intrinsic_forms(const Catalogue *catalogue, const Type *type);
 /* What the sweep tries, with the forms of one operation together. The caller frees the array only. */
 GPtrArray *catalogue_sweep_forms(Catalogue *catalogue);
+/* The forms of the target's own intrinsics. Likewise. */
+GPtrArray *catalogue_target_forms(const Catalogue *catalogue);

@@ -222,9 +222,14 @@ void steering_blame(Steering *steering, guint32 trait)
     put(steering, trait, tally);
 }
 
-bool steering_has_seen_compile(const Steering *steering, const Instruction *instruction)
+unsigned steering_familiarity(const Steering *steering, const Instruction *instruction)
 {
-    return steering && get(steering, traits_of(instruction).form).successes > 1;
+    Traits traits = traits_of(instruction);
+    unsigned least = G_MAXUINT;
+    for (unsigned i = 0; i < traits.count; i++) {
+        least = MIN(least, steering ? get(steering, traits.others[i]).successes : 0);
+    }
+    return least;
 }
 
 bool steering_forbids(const Steering *steering, const Instruction *instruction)

@@ -26,6 +26,7 @@ void steering_note_success(Steering *steering, const Program *program, bool was_
  */
 GArray *steering_traits_to_blame(const Program *reduced, const Instruction *culprit);
 void steering_blame(Steering *steering, guint32 trait);
-/* Whether an instruction with the same operation and types has compiled, or has failed alone. */
-bool steering_has_seen_compile(const Steering *steering, const Instruction *instruction);
+/* How often its least tried trait has compiled. */
+unsigned steering_familiarity(const Steering *steering, const Instruction *instruction);
+/* Whether the like of it has failed alone. */
 bool steering_forbids(const Steering *steering, const Instruction *instruction);

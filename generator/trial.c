@@ -103,13 +103,37 @@ static char *declare(const Trial *trial, const Overload *overload)
     return guard_attempt(write_declaration, &(Declaring){trial, overload, text}) ? g_strdup(text->str) : NULL;
 }
 
-/* Marker types show how many slots there are, and how the other types follow from them. */
-static void find_slots(Trial *trial)
+static Overload marker_types(void)
 {
     Overload markers;
     for (unsigned i = 0; i < TRIAL_MAX_SLOTS; i++) {
         markers.types[i] = type_format("<%d x i%u>", MARKER_LANES, MARKER_BITS + 8 * i);
     }
+    return markers;
+}
+
+char *trial_signature(const Trial *trial)
+{
+    Overload markers = marker_types();
+    g_autofree char *declaration = declare(trial, &markers);
+    if (!declaration) {
+        return NULL;
+    }
+    GString *text = g_string_new_len(declaration, strstr(declaration, " ;") - declaration);
+    for (unsigned i = 0; i < trial->slot_count; i++) {
+        g_autofree char *slot = g_strdup_printf("T%u", i);
+        g_autofree char *element = g_strconcat("element of ", slot, NULL);
+        g_string_replace(text, markers.types[i]->text, slot, 0);
+        g_string_replace(text, type_mangled(markers.types[i]), slot, 0);
+        g_string_replace(text, markers.types[i]->element->text, element, 0);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* Marker types show how many slots there are, and how the other types follow from them. */
+static void find_slots(Trial *trial)
+{
+    Overload markers = marker_types();
     trial->slot_count = TRIAL_MAX_SLOTS;
     g_autofree char *text = declare(trial, &markers);
     trial->slot_count = 0;

@@ -29,6 +29,9 @@ void trial_begin(Trial *trial, const Dialect *dialect, unsigned id);
 void trial_clear(Trial *trial);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
 
+/* The declaration for people, with T0, T1, ... for the slots. NULL if LLVM cannot make it. */
+char *trial_signature(const Trial *trial);
+
 /*
  * The annotated declaration for these types if a call of it verifies, or NULL. Until one has, this also
  * searches for immediates and metadata, and learns all that are accepted.

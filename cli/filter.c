@@ -1,0 +1,99 @@
+#include "cli/filter.h"
+
+#include "codegen/text.h"
+#include "db/campaigns.h"
+#include "db/findings.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static GStrv targets;
+static GStrv verdicts;
+static GStrv kinds;
+static GStrv states;
+static GStrv operations;
+static gboolean only_new;
+
+const GOptionEntry filter_entries[] = {
+    {"target", 't', 0, G_OPTION_ARG_STRING_ARRAY, (void *)&targets, "Only those seen on this target", "NAME"},
+    {"verdict", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&verdicts,
+     "Only bug, gap, needs-feature or unsupported", "VERDICT"},
+    {"kind", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&kinds, "Only cannot-select, signal, hang, ...",
+     "KIND"},
+    {"state", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&states,
+     "Only new, reported, wontfix, duplicate or fixed", "STATE"},
+    {"ops", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&operations, "Only these operations", "GLOB"},
+    {"new", 0, 0, G_OPTION_ARG_NONE, &only_new, "Only what the last campaign added, or saw return"},
+    {0},
+};
+
+/* Each filter may be repeated, or hold a list with commas. */
+static GStrv values_of(char **given)
+{
+    g_autofree char *joined = given ? g_strjoinv(",", given) : g_strdup("");
+    return g_strsplit(joined, ",", -1);
+}
+
+static bool passes(char **given, const char *value)
+{
+    g_auto(GStrv) globs = values_of(given);
+    bool matches = !given;
+    for (char **glob = globs; value && *glob; glob++) {
+        matches = matches || fnmatch(*glob, value, 0) == 0;
+    }
+    return matches;
+}
+
+static bool check_values(const char *option, char **given, const char *choices, GError **error)
+{
+    g_auto(GStrv) values = values_of(given);
+    for (char **value = values; *value; value++) {
+        if (!text_has_word(choices, *value)) {
+            return error_set(error, "--%s %s: choose from: %s", option, *value, choices);
+        }
+    }
+    return true;
+}
+
+static bool check_filters(GError **error)
+{
+    g_autoptr(GString) kind_names = g_string_new(NULL);
+    for (FailureKind kind = KIND_INVALID + 1; kind < KIND_COUNT; kind++) {
+        g_string_append_printf(kind_names, "%s%s", kind_names->len ? " " : "", kind_name(kind));
+    }
+    return check_values("verdict", verdicts, "bug gap needs-feature unsupported", error) &&
+           check_values("kind", kinds, kind_names->str, error) &&
+           check_values("state", states, FINDING_STATES, error);
+}
+
+static bool is_wanted(const Finding *finding)
+{
+    const Case *best = finding_best(finding);
+    bool has_target = false;
+    for (guint i = 0; i < finding->cases->len; i++) {
+        const Target *target = &((Case *)finding->cases->pdata[i])->target;
+        has_target = has_target || passes(targets, target->name) || passes(targets, "all") ||
+                     (target_backend(target)->is_gpu && passes(targets, "gpu"));
+    }
+    return has_target && passes(verdicts, verdict_name(best->verdict)) &&
+           passes(kinds, kind_name(best->kind)) && passes(states, finding->state) &&
+           passes(operations, best->operation);
+}
+
+GPtrArray *filter_load_findings(Store *store, GError **error)
+{
+    g_autoptr(json_t) campaigns = check_filters(error) ? campaigns_load(store, error) : NULL;
+    GPtrArray *findings = campaigns ? findings_load(store, error) : NULL;
+    for (guint i = findings ? findings->len : 0; i-- > 0;) {
+        if (!is_wanted(findings->pdata[i]) ||
+            (only_new && !finding_is_news(findings->pdata[i], campaigns_last_start(campaigns)))) {
+            g_ptr_array_remove_index(findings, i);
+        }
+    }
+    return findings;
+}
+
+bool filter_is_specific(void)
+{
+    return verdicts || operations || states;
+}

@@ -1,0 +1,141 @@
+#include "cli/command.h"
+
+#include "codegen/text.h"
+#include "db/findings.h"
+#include "fuzz/campaign.h"
+#include "reports/fields.h"
+#include "reports/listing.h"
+
+#include <stdio.h>
+
+enum {
+    SUMMARY_ROWS = 20
+};
+
+static char *time_text;
+static gint64 runs = -1;
+static gint64 seed = -1;
+static char *engine_name;
+static GStrv seed_paths;
+static gboolean is_fixed;
+static gboolean lacks_feedback;
+static gboolean lacks_target_intrinsics;
+static gboolean fails_on_new;
+
+static const GOptionEntry entries[] = {
+    {"time", 0, 0, G_OPTION_ARG_STRING, (void *)&time_text, "Stop after so long: 30s, 10m, 8h, 1h30m",
+     "TIME"},
+    {"runs", 0, 0, G_OPTION_ARG_INT64, &runs, "Stop after N generated functions", "N"},
+    {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, "Seed the generator (default: at random)", "N"},
+    {"engine", 0, 0, G_OPTION_ARG_STRING, (void *)&engine_name, "builtin (the default), afl or libfuzzer",
+     "NAME"},
+    {"seeds", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&seed_paths,
+     "Start from the .ll and .bc files in DIR too", "DIR"},
+    {"fixed", 0, 0, G_OPTION_ARG_NONE, &is_fixed, "Vary neither CPU, features, -O level nor selector"},
+    {"no-feedback", 0, 0, G_OPTION_ARG_NONE, &lacks_feedback, "Measure coverage, but do not follow it"},
+    {"no-target-intrinsics", 0, 0, G_OPTION_ARG_NONE, &lacks_target_intrinsics, "Write only generic IR"},
+    {"fail-on-new", 0, 0, G_OPTION_ARG_NONE, &fails_on_new,
+     "Exit 1 if a bug or a gap is new, or a fixed one is back"},
+    {0},
+};
+
+static bool parse_time(const char *text, double *seconds, GError **error)
+{
+    bool is_valid = text_matches(text, "\\A(?:\\d+(?:\\.\\d+)?[smhd])*(?:\\d+(?:\\.\\d+)?)?\\z");
+    for (char *at = (char *)text; is_valid && *at; at += *at != '\0') {
+        double amount = g_ascii_strtod(at, &at);
+        *seconds += amount * (*at == 'd' ? 86400 : *at == 'h' ? 3600 : *at == 'm' ? 60 : 1);
+    }
+    return *seconds > 0 || error_set(error, "--time %s: give a time such as 30s, 10m, 8h or 1h30m", text);
+}
+
+static void print_summary(const json_t *summary, const GPtrArray *added, guint total)
+{
+    printf("%-12s %10s %10s %8s %7s %13s\n", "TARGET", "RUNS", "POSITIONS", "OPCODES", "QUEUE",
+           "NEW FINDINGS");
+    const json_t *targets = json_object_get(summary, "targets");
+    for (size_t i = 0; i < json_array_size(targets); i++) {
+        const json_t *row = json_array_get(targets, i);
+        printf("%-12s %10" G_GINT64_FORMAT " %10d %8d %7d %13d\n", json_get_text(row, "target"),
+               json_get_integer(row, "runs"), (int)json_get_integer(row, "positions"),
+               (int)json_get_integer(row, "opcodes"), (int)json_get_integer(row, "queue"),
+               (int)json_get_integer(row, "findings"));
+    }
+    g_autofree char *table = listing_text(added, true, SUMMARY_ROWS);
+    g_autofree char *totals = listing_totals(added);
+    printf("\n%s%s%.0f s with seed %" G_GINT64_FORMAT ": %u new findings%s%s%s, %u in the database.\n", table,
+           *table ? "\n" : "", json_real_value(json_object_get(summary, "seconds")),
+           json_get_integer(summary, "seed"), added->len, *totals ? " (" : "", totals, *totals ? ")" : "",
+           total);
+    if (total) {
+        puts("`triage list` lists them, and `triage show ID` prints a bug report.");
+    }
+}
+
+static ExitStatus conclude(const Options *options, Store *store, json_t *summary, gint64 start_us,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) findings = findings_load(store, error);
+    if (!findings) {
+        return EXIT_ERROR;
+    }
+    g_autoptr(GPtrArray) added = g_ptr_array_new();
+    json_t *ids = json_array();
+    bool is_alarming = false;
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (finding_is_news(finding, start_us)) {
+            g_ptr_array_add(added, (gpointer)finding);
+            json_array_append_new(ids, json_string(finding->id));
+            is_alarming |= finding->has_returned || finding_best(finding)->verdict <= VERDICT_GAP;
+        }
+    }
+    json_object_set_new(summary, "new", ids);
+    if (options->wants_json) {
+        fields_print(summary);
+    } else {
+        print_summary(summary, added, findings->len);
+    }
+    return fails_on_new && is_alarming ? EXIT_DOES_NOT_HOLD : EXIT_DONE;
+}
+
+static ExitStatus run(Options *options, GError **error)
+{
+    CampaignPlan plan = {campaign_find_engine(engine_name ? engine_name : "builtin"),
+                         .jobs = options->jobs,
+                         .seed = seed == -1 ? g_random_int() : seed,
+                         .shard = options->shard,
+                         .runs = runs,
+                         .seed_paths = seed_paths,
+                         .is_fixed = is_fixed,
+                         .lacks_feedback = lacks_feedback,
+                         .lacks_target_intrinsics = lacks_target_intrinsics};
+    if (!plan.engine) {
+        return command_fail(error, "--engine %s: choose builtin, afl or libfuzzer", engine_name);
+    }
+    if (runs == 0 || runs < -1) {
+        return command_fail(error, "--runs must be at least 1");
+    }
+    plan.runs = MAX(runs, 0);
+    g_autoptr(GArray) sites =
+        !time_text || parse_time(time_text, &plan.seconds, error) ? options_sites(options, error) : NULL;
+    g_autoptr(Store) store = sites ? options_open_store(options, STORE_CREATE, error) : NULL;
+    plan.sites = sites;
+    plan.store = store;
+    gint64 start_us = g_get_real_time();
+    g_autoptr(json_t) summary = store ? campaign_run(&plan, error) : NULL;
+    return summary ? conclude(options, store, summary, start_us, error) : EXIT_ERROR;
+}
+
+const Command command_fuzz = {
+    "fuzz",
+    "",
+    0,
+    0,
+    "Run or resume a campaign",
+    "Without --time or --runs it goes on until Ctrl-C. Without a target it takes every GPU target, and "
+    "every\n"
+    "profile of --profiles.\n\nExample:\n  triage fuzz --time 8h -t amdgcn -t nvptx64",
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_TARGET | OPTIONS_JOBS,
+    entries,
+    run};

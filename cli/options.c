@@ -1,0 +1,268 @@
+#include "cli/options.h"
+
+#include "codegen/library.h"
+#include "codegen/machine.h"
+#include "codegen/profile.h"
+#include "codegen/text.h"
+
+#include <string.h>
+
+enum {
+    MAX_JOBS = 1024
+};
+
+static void add_shared_entries(Options *options, GOptionContext *context, OptionGroups groups)
+{
+    const struct {
+        OptionGroups group;
+        GOptionEntry entry;
+    } entries[] = {
+        {OPTIONS_TARGET,
+         {"target", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->target_names,
+          "A profile, gpu or all; may be repeated", "NAME"}},
+        {OPTIONS_TARGET,
+         {"profiles", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options->profiles_path,
+          "Read further profiles from FILE", "FILE"}},
+        {OPTIONS_COMPILER,
+         {"llvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->llvm_choices,
+          "A major version, or a libLLVM (default: the newest)", "N|PATH"}},
+        {OPTIONS_COMPILER,
+         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options->timeout_s,
+          "CPU time after which a case hangs (default: 5)", "SECONDS"}},
+        {OPTIONS_COMPILER,
+         {"memory", 0, 0, G_OPTION_ARG_INT, &options->memory_mb, "Memory that a case may use (default: 2048)",
+          "MIB"}},
+        {OPTIONS_JOBS,
+         {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Compile in N processes (default: all cores)",
+          "N"}},
+        {OPTIONS_JOBS,
+         {"shard", 0, 0, G_OPTION_ARG_STRING, (void *)&options->shard_text, "Do part I of N, counting from 1",
+          "I/N"}},
+        {OPTIONS_DATABASE,
+         {"db", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options->database, "The database (default: triage.db)",
+          "FILE"}},
+        {OPTIONS_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &options->wants_json, "Print JSON"}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
+        if (groups & entries[i].group) {
+            g_option_context_add_main_entries(context, (GOptionEntry[]){entries[i].entry, {0}}, NULL);
+        }
+    }
+}
+
+/* llc's flags have one dash, which GLib would read as a run of short options. Returns the rest. */
+static GStrv take_llc_flags(char **argv, Target *overrides, GError **error)
+{
+    g_autoptr(GStrvBuilder) own = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) llc = g_strv_builder_new();
+    for (bool is_past_dashes = false, takes_next = false; *argv; argv++) {
+        if (!is_past_dashes && g_str_equal(*argv, "--")) {
+            is_past_dashes = true;
+        } else if (is_past_dashes || takes_next) {
+            g_strv_builder_add(llc, *argv);
+            takes_next = false;
+        } else if (target_knows_argument(*argv, &takes_next)) {
+            g_strv_builder_add(llc, *argv);
+        } else if (text_matches(*argv, "^-j\\d+$")) {
+            g_strv_builder_add_many(own, "-j", *argv + 2, NULL);
+        } else if (text_matches(*argv, "^-[a-zA-Z]\\S")) {
+            (void)error_set(error, "unknown option %s; further llc flags go after --", *argv);
+            return NULL;
+        } else {
+            g_strv_builder_add(own, *argv);
+        }
+    }
+    g_auto(GStrv) flags = g_strv_builder_end(llc);
+    return target_apply_arguments(overrides, flags, error) ? g_strv_builder_end(own) : NULL;
+}
+
+static bool parse_shard(Options *options, GError **error)
+{
+    const char *text = options->shard_text ? options->shard_text : "1/1";
+    bool is_pair = text_matches(text, "\\A\\d{1,6}/\\d{1,6}\\z");
+    unsigned number = is_pair ? g_ascii_strtoull(text, NULL, 10) : 0;
+    options->shard = (Shard){number - 1, is_pair ? g_ascii_strtoull(strchr(text, '/') + 1, NULL, 10) : 0};
+    return (number >= 1 && number <= options->shard.count) ||
+           error_set(error, "--shard %s: give I/N with I from 1 to N", text);
+}
+
+bool options_parse(Options *options, GOptionContext *context, OptionGroups groups, char **argv,
+                   GError **error)
+{
+    Limits limits = COMPILER_DEFAULT_LIMITS;
+    *options = (Options){
+        .timeout_s = limits.timeout_ms / 1000.0,
+        .memory_mb = (int)limits.memory_mb,
+        .jobs = (int)g_get_num_processors(),
+        .compilers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)compiler_free)};
+    add_shared_entries(options, context, groups);
+    g_auto(GStrv) rest =
+        groups & OPTIONS_TARGET ? take_llc_flags(argv, &options->overrides, error) : g_strdupv(argv);
+    if (!rest || !g_option_context_parse_strv(context, &rest, error)) {
+        return false;
+    }
+    options->operands = g_strdupv(rest + 1);
+    if (options->jobs < 1 || options->jobs > MAX_JOBS) {
+        return error_set(error, "-j %d: choose from 1 to %d", options->jobs, MAX_JOBS);
+    }
+    if (!(options->timeout_s >= 0.05 && options->timeout_s <= 86400)) {
+        return error_set(error, "--timeout %g: choose from 0.05 to 86400 seconds", options->timeout_s);
+    }
+    return (options->memory_mb >= 128 ||
+            error_set(error, "--memory %d: LLVM needs at least 128 MiB", options->memory_mb)) &&
+           parse_shard(options, error);
+}
+
+void options_clear(Options *options)
+{
+    g_strfreev(options->operands);
+    g_free(options->database);
+    g_strfreev(options->llvm_choices);
+    g_strfreev(options->target_names);
+    g_free(options->profiles_path);
+    g_free(options->shard_text);
+    g_clear_pointer(&options->compilers, g_hash_table_unref);
+}
+
+static Compiler *open_compiler(Options *options, const char *choice, GError **error)
+{
+    Compiler *compiler = g_hash_table_lookup(options->compilers, choice ? choice : "");
+    if (!compiler && (compiler = compiler_open(choice, error))) {
+        compiler_set_limits(compiler, (Limits){(unsigned)(options->timeout_s * 1000), options->memory_mb});
+        g_hash_table_insert(options->compilers, g_strdup(choice ? choice : ""), compiler);
+    }
+    return compiler;
+}
+
+GPtrArray *options_compilers(Options *options, const Target *target, GError **error)
+{
+    g_autoptr(GPtrArray) compilers = g_ptr_array_new();
+    char *own[] = {(char *)(target ? target->library : NULL), NULL};
+    char **choices = options->llvm_choices ? options->llvm_choices : own;
+    for (char **choice = choices; choice == choices || *choice; choice++) {
+        bool is_all = g_strcmp0(*choice, "all") == 0;
+        g_auto(GStrv) installed = is_all ? library_installed() : NULL;
+        for (guint i = 0; i == 0 || (is_all && i < g_strv_length(installed)); i++) {
+            Compiler *compiler = open_compiler(options, is_all ? installed[i] : *choice, error);
+            if (!compiler) {
+                return NULL;
+            }
+            g_ptr_array_add(compilers, compiler);
+        }
+    }
+    return g_steal_pointer(&compilers);
+}
+
+Compiler *options_compiler(Options *options, const Target *target, GError **error)
+{
+    g_autoptr(GPtrArray) compilers = options_compilers(options, target, error);
+    if (compilers && compilers->len > 1) {
+        (void)error_set(error, "this command works with one LLVM at a time; give --llvm once");
+        return NULL;
+    }
+    return compilers ? compilers->pdata[0] : NULL;
+}
+
+static bool select_profiles(Options *options, const char *name, const GArray *own, GArray *chosen,
+                            GError **error)
+{
+    guint before = chosen->len;
+    for (guint i = 0; own && i < own->len; i++) {
+        const Target *profile = &g_array_index(own, Target, i);
+        if (g_str_equal(name, profile->name) || g_str_equal(name, "all") ||
+            (g_str_equal(name, "gpu") && target_backend(profile)->is_gpu)) {
+            g_array_append_val(chosen, *profile);
+        }
+    }
+    if (chosen->len > before && !text_has_word("gpu all", name)) {
+        return true;
+    }
+    g_autoptr(GPtrArray) compilers = options_compilers(options, NULL, error);
+    return compilers && (profile_select_builtin(compilers->pdata[compilers->len - 1], name, chosen,
+                                                chosen->len > before ? NULL : error) ||
+                         chosen->len > before);
+}
+
+static GArray *without_repeats(const GArray *targets, const Target *overrides)
+{
+    GArray *unique = g_array_new(FALSE, FALSE, sizeof(Target));
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < targets->len; i++) {
+        Target target = g_array_index(targets, Target, i);
+        target_overlay(&target, overrides);
+        if (g_hash_table_add(names, (gpointer)target.name)) {
+            g_array_append_val(unique, target);
+        }
+    }
+    return unique;
+}
+
+static GArray *choose_targets(Options *options, bool is_campaign, GError **error)
+{
+    g_autoptr(GArray) own = options->profiles_path ? profile_load_file(options->profiles_path, error) : NULL;
+    if (options->profiles_path && !own) {
+        return NULL;
+    }
+    g_autoptr(GArray) chosen = g_array_new(FALSE, TRUE, sizeof(Target));
+    for (char **name = options->target_names; name && *name; name++) {
+        if (!select_profiles(options, *name, own, chosen, error)) {
+            return NULL;
+        }
+    }
+    const Target *overrides = &options->overrides;
+    if (!chosen->len && is_campaign && !overrides->triple && !overrides->architecture) {
+        if (overrides->cpu || overrides->features) {
+            (void)error_set(error, "-mcpu and -mattr need a target: add -t NAME or -mtriple=TRIPLE");
+            return NULL;
+        }
+        Compiler *compiler = options_compiler(options, NULL, error);
+        if (own) {
+            g_array_append_vals(chosen, own->data, own->len);
+        }
+        if (!compiler || (!profile_select_builtin(compiler, "gpu", chosen, NULL) && !own &&
+                          !profile_select_builtin(compiler, "all", chosen, error))) {
+            return NULL;
+        }
+    }
+    g_array_set_size(chosen, MAX(chosen->len, 1));
+    return without_repeats(chosen, overrides);
+}
+
+GArray *options_sites(Options *options, GError **error)
+{
+    g_autoptr(GArray) targets = choose_targets(options, true, error);
+    g_autoptr(GArray) sites = targets ? sites_new() : NULL;
+    for (guint i = 0; targets && i < targets->len; i++) {
+        Site site = {.target = g_array_index(targets, Target, i)};
+        if (!target_settle(&site.target)) {
+            (void)error_set(error, "-mtriple is empty");
+            return NULL;
+        }
+        site.compiler = options_compiler(options, &site.target, error);
+        if (!site.compiler || !machine_validate(site.compiler, &site.target, error)) {
+            return NULL;
+        }
+        g_array_append_val(sites, site);
+    }
+    return g_steal_pointer(&sites);
+}
+
+GArray *options_file_targets(Options *options, GError **error)
+{
+    return choose_targets(options, false, error);
+}
+
+bool options_file_target(Options *options, Target *target, GError **error)
+{
+    g_autoptr(GArray) targets = options_file_targets(options, error);
+    if (!targets) {
+        return false;
+    }
+    *target = g_array_index(targets, Target, 0);
+    return targets->len == 1 || error_set(error, "this command works on one target at a time");
+}
+
+Store *options_open_store(const Options *options, StoreMode mode, GError **error)
+{
+    return store_open(options->database ? options->database : "triage.db", mode, error);
+}

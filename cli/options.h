@@ -1,0 +1,52 @@
+/* The options that several subcommands share, and the compilers, targets and database that they stand for. */
+#pragma once
+
+#include "db/store.h"
+#include "fuzz/site.h"
+
+typedef enum {
+    OPTIONS_JSON = 1 << 0,
+    OPTIONS_DATABASE = 1 << 1,
+    OPTIONS_COMPILER = 1 << 2,
+    OPTIONS_TARGET = 1 << 3, /* with llc's own flags */
+    OPTIONS_JOBS = 1 << 4,   /* with --shard */
+    OPTIONS_FILTER = 1 << 5, /* those of filter.h */
+} OptionGroups;
+
+typedef struct {
+    GStrv operands;
+    gboolean wants_json;
+    char *database; /* NULL unless given */
+    GStrv llvm_choices;
+    double timeout_s;
+    int memory_mb;
+    GStrv target_names;
+    char *profiles_path;
+    Target overrides; /* from llc's flags */
+    int jobs;
+    char *shard_text;
+    Shard shard;
+    GHashTable *compilers; /* those opened so far, by choice */
+} Options;
+
+/* `argv` starts with the subcommand's name. Prints the help and exits if that is asked for. */
+bool options_parse(Options *options, GOptionContext *context, OptionGroups groups, char **argv,
+                   GError **error);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* The one LLVM to use: that of --llvm, else the target's own if a target is given, else the newest. Borrowed.
+ */
+Compiler *options_compiler(Options *options, const Target *target, GError **error);
+/* The same, where --llvm may be repeated or be "all". The caller frees the array only. */
+GPtrArray *options_compilers(Options *options, const Target *target, GError **error);
+
+/* For a campaign or a sweep: an array of Site, checked, without catalogues. */
+GArray *options_sites(Options *options, GError **error);
+/* For files: an array of Target, each to be laid over what a file says. Without -t it has only llc's flags.
+ */
+GArray *options_file_targets(Options *options, GError **error);
+/* The same, for a command that takes one. */
+bool options_file_target(Options *options, Target *target, GError **error);
+
+Store *options_open_store(const Options *options, StoreMode mode, GError **error);

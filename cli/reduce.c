@@ -1,0 +1,63 @@
+#include "cli/command.h"
+
+#include "codegen/file.h"
+#include "triage/investigate.h"
+#include "triage/source.h"
+
+#include <stdio.h>
+
+static char *output_path;
+
+static const GOptionEntry entries[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output_path, "Write to OUT (default: standard output)",
+     "OUT"},
+    {0},
+};
+
+static ExitStatus run(Options *options, GError **error)
+{
+    Target chosen;
+    Compiler *compiler =
+        options_file_target(options, &chosen, error) ? options_compiler(options, &chosen, error) : NULL;
+    g_autoptr(Source) source = compiler ? source_load(options->operands[0], compiler, &chosen, error) : NULL;
+    if (!source) {
+        return EXIT_ERROR;
+    }
+    g_autoptr(Outcome) outcome = compiler_compile(compiler, &source->target, source->text, 0);
+    g_autofree char *flags = target_command_line(&source->target);
+    if (!kind_is_failure(outcome->kind)) {
+        return compiler_is_sound(compiler, error)
+                   ? command_fail(error, "%s: nothing to reduce: it compiles on LLVM %s with %s",
+                                  source->path, compiler_version(compiler), flags)
+                   : EXIT_ERROR;
+    }
+    g_autoptr(Program) program = program_parse(source->text);
+    g_autoptr(Failure) failure = failure_new(compiler, &source->target, program, outcome);
+    bool repeats = investigate_reduce(failure, (ReduceOptions){.reduces_flags = true});
+    if (!compiler_is_sound(compiler, error)) {
+        return EXIT_ERROR;
+    }
+    if (!repeats) {
+        return command_fail(error, "%s: failed once (%s), but not again in a fresh process", source->path,
+                            outcome->message);
+    }
+    g_autofree char *ir = program_text(failure->program);
+    g_autofree char *text = case_file_text(&(Case){.target = failure->target, .ir = ir});
+    if (!file_write(output_path ? output_path : "-", text, -1, error)) {
+        return EXIT_ERROR;
+    }
+    fprintf(stderr, "%s: from %u instructions to %u: %s\n", source->path, program_instruction_count(program),
+            program_instruction_count(failure->program), failure->outcome->message);
+    return EXIT_DONE;
+}
+
+const Command command_reduce = {"reduce",
+                                "FILE",
+                                1,
+                                1,
+                                "Minimize one failing module",
+                                "The result fails in the same way as the module's first failure, and has a "
+                                "RUN line.\n\nExample:\n  triage reduce crash.ll -o small.ll",
+                                OPTIONS_COMPILER | OPTIONS_TARGET,
+                                entries,
+                                run};

@@ -1,0 +1,57 @@
+#include "cli/command.h"
+
+#include "db/campaigns.h"
+#include "db/findings.h"
+#include "reports/fields.h"
+#include "reports/markdown.h"
+
+#include <stdio.h>
+
+static gboolean only_ir;
+
+static const GOptionEntry entries[] = {
+    {"ir", 0, 0, G_OPTION_ARG_NONE, &only_ir, "Print only the reduced case, with its RUN line"},
+    {0},
+};
+
+static bool was_fuzzed(const Finding *finding, const json_t *campaigns)
+{
+    for (size_t i = 0; i < json_array_size(campaigns); i++) {
+        const json_t *campaign = json_array_get(campaigns, i);
+        if (g_str_equal(json_get_text(campaign, "id"), finding->first_campaign)) {
+            return !g_str_equal(json_get_text(campaign, "command"), "check");
+        }
+    }
+    return true;
+}
+
+static ExitStatus run(Options *options, GError **error)
+{
+    g_autoptr(Store) store = options_open_store(options, STORE_READ, error);
+    g_autoptr(Finding) finding = store ? findings_get(store, options->operands[0], error) : NULL;
+    g_autoptr(json_t) campaigns = finding ? campaigns_load(store, error) : NULL;
+    if (!campaigns) {
+        return EXIT_ERROR;
+    }
+    g_autofree char *ir = case_file_text(finding_best(finding));
+    g_autofree char *report = markdown_report(finding, was_fuzzed(finding, campaigns));
+    if (options->wants_json) {
+        g_autoptr(json_t) json = fields_of_finding(finding);
+        json_object_update_new(json, json_pack("{s:s, s:s}", "ir", ir, "report", report));
+        fields_print(json);
+    } else {
+        fputs(only_ir ? ir : report, stdout);
+    }
+    return EXIT_DONE;
+}
+
+const Command command_show = {"show",
+                              "ID",
+                              1,
+                              1,
+                              "Print a finding as a bug report",
+                              "The report is Markdown for LLVM's tracker. The start of an id is "
+                              "enough.\n\nExample:\n  triage show 3fa9 > report.md",
+                              OPTIONS_JSON | OPTIONS_DATABASE,
+                              entries,
+                              run};

@@ -1,0 +1,219 @@
+#include "fuzz/arena.h"
+
+#include "codegen/coverage.h"
+#include "codegen/machine.h"
+#include "db/campaigns.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+/* Shares of the runs. */
+enum {
+    WEIGHT_GIVEN = 1000,
+    WEIGHT_OTHER_CPUS = 600, /* together */
+    GLOBAL_ISEL_DIVISOR = 4,
+};
+
+static void add_variant(Arena *arena, const Target *target, unsigned weight, guint relative)
+{
+    const Steering *related =
+        relative < arena->variants->len ? ARENA_VARIANT(arena, relative)->steering : NULL;
+    Variant variant = {*target, weight, steering_new(related)};
+    g_array_append_val(arena->variants, variant);
+}
+
+/* Not every CPU suits every triple of its back end. */
+static bool is_usable(Compiler *compiler, const Target *target)
+{
+    if (!machine_validate(compiler, target, NULL)) {
+        return false;
+    }
+    g_autoptr(Outcome) outcome = compiler_compile(compiler, target, "define void @f() {\n  ret void\n}\n", 0);
+    return outcome->kind == KIND_OK || target_backend(target)->has_only_kernels;
+}
+
+static void add_other_cpus(Arena *arena)
+{
+    const Target *given = &arena->site->target;
+    const char *listed = target_backend(given)->variants;
+    g_auto(GStrv) variants = g_strsplit(listed ? listed : "", " ", -1);
+    for (char **variant = variants; *variant; variant++) {
+        g_auto(GStrv) parts = g_strsplit(*variant, ":", 2);
+        Target target = *given;
+        target.cpu = *parts[0] ? g_intern_string(parts[0]) : given->cpu;
+        target.features = g_intern_string(parts[1]);
+        if ((target.cpu != given->cpu || target.features != given->features) &&
+            is_usable(arena->site->compiler, &target)) {
+            add_variant(arena, &target, WEIGHT_OTHER_CPUS / g_strv_length(variants), 0);
+        }
+    }
+}
+
+static void clear_variant(gpointer data)
+{
+    steering_free(((Variant *)data)->steering);
+}
+
+static void clear_entry(gpointer data)
+{
+    g_free(((QueueEntry *)data)->ir);
+}
+
+Arena *arena_new(guint index, const Site *site, bool is_fixed)
+{
+    const Target *given = &site->target;
+    Arena *arena = g_new0(Arena, 1);
+    *arena = (Arena){index,
+                     site,
+                     g_array_new(FALSE, FALSE, sizeof(Variant)),
+                     !is_fixed && !given->level,
+                     g_array_new(FALSE, FALSE, sizeof(QueueEntry)),
+                     g_ptr_array_new_with_free_func(g_free),
+                     g_new0(guint32, COVERAGE_FEATURES / 32)};
+    g_array_set_clear_func(arena->variants, clear_variant);
+    g_array_set_clear_func(arena->queue, clear_entry);
+    add_variant(arena, given, WEIGHT_GIVEN, 0);
+    if (!is_fixed && (given->is_builtin || (!given->cpu && !given->features))) {
+        add_other_cpus(arena);
+    }
+    bool tries_global_isel =
+        !is_fixed && given->selector == SELECTOR_DEFAULT && target_backend(given)->has_global_isel;
+    for (guint i = 0, count = arena->variants->len; tries_global_isel && i < count; i++) {
+        Target target = ARENA_VARIANT(arena, i)->target;
+        target.selector = SELECTOR_GLOBAL;
+        add_variant(arena, &target, ARENA_VARIANT(arena, i)->weight / GLOBAL_ISEL_DIVISOR, i ? count : 0);
+    }
+    return arena;
+}
+
+void arena_free(Arena *arena)
+{
+    g_array_unref(arena->variants);
+    g_array_unref(arena->queue);
+    g_ptr_array_unref(arena->seeds);
+    g_free(arena->covered);
+    g_free(arena);
+}
+
+bool arena_has_covered(const Arena *arena, guint32 feature)
+{
+    return arena->covered[feature / 32] >> feature % 32 & 1;
+}
+
+static void cover(Arena *arena, guint64 feature)
+{
+    if (feature < COVERAGE_FEATURES && !arena_has_covered(arena, feature)) {
+        arena->covered[feature / 32] |= 1U << feature % 32;
+        *(feature < COVERAGE_MATCHER ? &arena->positions : &arena->opcodes) += 1;
+    }
+}
+
+static void enqueue(Arena *arena, guint variant, const char *ir)
+{
+    QueueEntry entry = {variant, g_strdup(ir)};
+    g_array_append_val(arena->queue, entry);
+}
+
+void arena_apply(Arena *arena, const json_t *event)
+{
+    guint variant = json_get_integer(event, "variant");
+    const json_t *traits = json_object_get(event, "traits");
+    for (size_t i = 0; i < json_array_size(traits); i++) {
+        steering_blame(ARENA_VARIANT(arena, variant)->steering,
+                       json_integer_value(json_array_get(traits, i)));
+    }
+    const json_t *features = json_object_get(event, "features");
+    for (size_t i = 0; i < json_array_size(features); i++) {
+        cover(arena, json_integer_value(json_array_get(features, i)));
+    }
+    if (json_get_text(event, "ir")) {
+        enqueue(arena, variant, json_get_text(event, "ir"));
+    }
+    arena->runs += json_get_integer(event, "runs");
+    arena->instructions += json_get_integer(event, "instructions");
+    arena->invalid += json_get_integer(event, "invalid");
+}
+
+/* Positions mean something only in one build of one version. */
+static char *library_key(const Compiler *compiler)
+{
+    GStatBuf status = {0};
+    g_stat(compiler_path(compiler), &status);
+    return g_strdup_printf("%s/%ld", compiler_version(compiler), (long)status.st_size);
+}
+
+bool arena_store(const Arena *arena, const json_t *event, Store *store, GError **error)
+{
+    const Target *target = &ARENA_VARIANT(arena, json_get_integer(event, "variant"))->target;
+    const char *version = compiler_version(arena->site->compiler);
+    const json_t *traits = json_object_get(event, "traits");
+    const json_t *features = json_object_get(event, "features");
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(traits); i++) {
+        ok = campaigns_add_blame(store,
+                                 json_pack("{s:s, s:o, s:O}", "llvm", version, "llc_args",
+                                           target_arguments_json(target), "trait", json_array_get(traits, i)),
+                                 error);
+    }
+    g_autofree char *library = features ? library_key(arena->site->compiler) : NULL;
+    for (size_t i = 0; ok && i < json_array_size(features); i++) {
+        guint32 word = json_integer_value(json_array_get(features, i)) / 32;
+        ok = campaigns_add_coverage(store, library, target->triple, word, arena->covered[word], error);
+    }
+    const char *ir = json_get_text(event, "ir");
+    return ok && (!ir || campaigns_add_to_queue(store,
+                                                json_pack("{s:s, s:s, s:o, s:s}", "triple", target->triple,
+                                                          "llvm", version, "llc_args",
+                                                          target_arguments_json(target), "ir", ir),
+                                                error));
+}
+
+static bool resume_steering(Arena *arena, Store *store, GError **error)
+{
+    for (guint v = 0; v < arena->variants->len; v++) {
+        const Variant *variant = ARENA_VARIANT(arena, v);
+        g_autoptr(json_t) rows = campaigns_load_blame(store, compiler_version(arena->site->compiler),
+                                                      target_arguments_json(&variant->target), error);
+        if (!rows) {
+            return false;
+        }
+        /* Successes are not stored, so old failures count once: enough to steer, too little to shut a trait
+         * out. */
+        for (size_t i = 0; i < json_array_size(rows); i++) {
+            steering_blame(variant->steering, json_get_integer(json_array_get(rows, i), "trait"));
+        }
+    }
+    return true;
+}
+
+bool arena_resume(Arena *arena, Store *store, GError **error)
+{
+    const char *triple = arena->site->target.triple;
+    g_autofree char *library = library_key(arena->site->compiler);
+    g_autoptr(json_t) words = campaigns_load_coverage(store, library, triple, error);
+    g_autoptr(json_t) queue = words ? campaigns_load_queue(store, triple, error) : NULL;
+    if (!queue) {
+        return false;
+    }
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const json_t *row = json_array_get(words, i);
+        for (unsigned bit = 0; bit < 32; bit++) {
+            if (json_get_integer(row, "bits") >> bit & 1) {
+                cover(arena, json_get_integer(row, "word") * 32 + bit);
+            }
+        }
+    }
+    g_autoptr(json_t) flags = json_array();
+    for (guint v = 0; v < arena->variants->len; v++) {
+        json_array_append_new(flags, target_arguments_json(&ARENA_VARIANT(arena, v)->target));
+    }
+    for (size_t i = 0; i < json_array_size(queue); i++) {
+        const json_t *row = json_array_get(queue, i);
+        guint variant = arena->variants->len - 1;
+        while (variant && !json_equal(json_array_get(flags, variant), json_object_get(row, "llc_args"))) {
+            variant--;
+        }
+        enqueue(arena, variant, json_get_text(row, "ir"));
+    }
+    return resume_steering(arena, store, error);
+}

@@ -1,0 +1,194 @@
+#include "fuzz/campaign.h"
+
+#include "codegen/process.h"
+#include "db/campaigns.h"
+#include "db/findings.h"
+#include "fuzz/arena.h"
+#include "fuzz/explore.h"
+#include "fuzz/seeds.h"
+#include "reports/progress.h"
+
+#include <stdio.h>
+
+static const Engine engines[] = {
+    {"builtin", explore_work},
+};
+
+typedef struct {
+    const CampaignPlan *plan;
+    char *id;
+    GPtrArray *arenas;
+    GArray *findings;   /* for each arena, how many this campaign added */
+    guint earlier;      /* campaigns in the database */
+    const char *signal; /* for the status line */
+    gint64 start_us;
+    double next_sample_s;
+} Campaign;
+
+static void campaign_clear(Campaign *campaign)
+{
+    g_free(campaign->id);
+    g_ptr_array_unref(campaign->arenas);
+    g_array_unref(campaign->findings);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Campaign, campaign_clear)
+
+const Engine *campaign_find_engine(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
+        if (g_str_equal(name, engines[i].name)) {
+            return &engines[i];
+        }
+    }
+    return NULL;
+}
+
+static double elapsed_s(const Campaign *campaign)
+{
+    return (double)(g_get_monotonic_time() - campaign->start_us) / G_USEC_PER_SEC;
+}
+
+static bool work(Lane *lane, void *context, GError **error)
+{
+    const Campaign *campaign = context;
+    const CampaignPlan *plan = campaign->plan;
+    guint32 seeds[] = {(guint32)plan->seed, (guint32)(plan->seed >> 32), plan->shard.index,
+                       lane_index(lane),    lane_restarts(lane),         campaign->earlier};
+    g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
+    gint64 share = plan->runs ? (plan->runs + plan->jobs - 1 - lane_index(lane)) / plan->jobs : -1;
+    return plan->engine->work(&(Shift){plan, lane, campaign->arenas, random, share}, error);
+}
+
+static bool on_event(const json_t *event, bool *share, void *context, GError **error)
+{
+    Campaign *campaign = context;
+    Store *store = campaign->plan->store;
+    Arena *arena = campaign->arenas->pdata[json_get_integer(event, "arena")];
+    arena_apply(arena, event);
+    *share = !json_object_get(event, "runs");
+    if (!arena_store(arena, event, store, error)) {
+        return false;
+    }
+    const char *repeated = json_get_text(event, "repeat");
+    if (!json_object_get(event, "case")) {
+        return !repeated || findings_add_count(store, repeated, 1, campaign->id, error);
+    }
+    g_autoptr(Case) one = case_from_json(json_object_get(event, "case"));
+    bool is_new = false;
+    if (!findings_add_case(store, one, campaign->id, &is_new, error) ||
+        (is_new && !store_commit(store, error))) {
+        return false;
+    }
+    g_array_index(campaign->findings, guint, arena->index) += is_new;
+    if (is_new && one->verdict == VERDICT_BUG) {
+        progress_announce("bug %s %s", one->id, one->title);
+    }
+    return true;
+}
+
+static json_t *summarize(const Campaign *campaign)
+{
+    json_t *targets = json_array();
+    json_int_t totals[5] = {0};
+    for (guint i = 0; i < campaign->arenas->len; i++) {
+        const Arena *arena = campaign->arenas->pdata[i];
+        json_int_t own[] = {arena->runs, arena->instructions, arena->positions, arena->opcodes,
+                            g_array_index(campaign->findings, guint, i)};
+        for (size_t k = 0; k < G_N_ELEMENTS(own); k++) {
+            totals[k] += own[k];
+        }
+        json_array_append_new(targets,
+                              json_pack("{s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:i}", "target",
+                                        arena->site->target.name, "runs", own[0], "instructions", own[1],
+                                        "positions", own[2], "opcodes", own[3], "findings", own[4], "invalid",
+                                        (json_int_t)arena->invalid, "queue", (int)arena->queue->len));
+    }
+    return json_pack("{s:s, s:I, s:f, s:I, s:I, s:I, s:I, s:I, s:s, s:o}", "campaign", campaign->id, "seed",
+                     (json_int_t)campaign->plan->seed, "seconds", elapsed_s(campaign), "runs", totals[0],
+                     "instructions", totals[1], "positions", totals[2], "opcodes", totals[3], "findings",
+                     totals[4], "feedback", campaign->signal, "targets", targets);
+}
+
+/* Samples grow further apart, so that a night's campaign leaves a few hundred. */
+static bool save_progress(Campaign *campaign, const json_t *summary, GError **error)
+{
+    double seconds = elapsed_s(campaign);
+    campaign->next_sample_s = seconds + 1 + seconds / 50;
+    const json_t *targets = json_object_get(summary, "targets");
+    for (size_t i = 0; i < json_array_size(targets); i++) {
+        json_t *row = json_copy(json_array_get(targets, i));
+        json_object_update_new(row,
+                               json_pack("{s:s, s:i}", "campaign", campaign->id, "seconds", (int)seconds));
+        if (!campaigns_add_progress(campaign->plan->store, row, error)) {
+            return false;
+        }
+    }
+    return campaigns_update(campaign->plan->store, campaign->id, seconds, json_get_integer(summary, "runs"),
+                            error);
+}
+
+static bool on_tick(bool *stop, void *context, GError **error)
+{
+    Campaign *campaign = context;
+    g_autoptr(json_t) summary = summarize(campaign);
+    double seconds = elapsed_s(campaign);
+    gint64 runs = json_get_integer(summary, "runs");
+    progress_update("%d:%02d:%02d  %" G_GINT64_FORMAT
+                    " runs (%.0f/s)  %d positions, %d opcodes (feedback: %s)  %d new findings",
+                    (int)seconds / 3600, (int)seconds / 60 % 60, (int)seconds % 60, runs,
+                    (double)runs / MAX(seconds, 1), (int)json_get_integer(summary, "positions"),
+                    (int)json_get_integer(summary, "opcodes"), campaign->signal,
+                    (int)json_get_integer(summary, "findings"));
+    *stop = campaign->plan->seconds > 0 && seconds >= campaign->plan->seconds;
+    return (seconds < campaign->next_sample_s || save_progress(campaign, summary, error)) &&
+           store_commit(campaign->plan->store, error);
+}
+
+static bool prepare_arenas(Campaign *campaign, GError **error)
+{
+    const CampaignPlan *plan = campaign->plan;
+    campaign->signal = plan->lacks_feedback ? "off" : "opcodes";
+    for (guint i = 0; i < plan->sites->len; i++) {
+        const Site *site = SITE(plan->sites, i);
+        Arena *arena = arena_new(i, site, plan->is_fixed);
+        g_ptr_array_add(campaign->arenas, arena);
+        if (!arena_resume(arena, plan->store, error)) {
+            return false;
+        }
+        const char *problem = compiler_probe_problem(site->compiler, &site->target);
+        campaign->signal = problem || plan->lacks_feedback ? campaign->signal : "matcher";
+        g_autofree char *flags = target_command_line(&site->target);
+        fprintf(stderr, "%s: LLVM %s, %s", site->target.name, compiler_version(site->compiler), flags);
+        if (arena->variants->len > 1) {
+            fprintf(stderr, " and %u variants", arena->variants->len - 1);
+        }
+        if (arena->queue->len) {
+            fprintf(stderr, "; resuming with %u inputs", arena->queue->len);
+        }
+        fprintf(stderr, "%s%s\n", problem ? "; feedback from opcodes only: " : "", problem ? problem : "");
+    }
+    g_array_set_size(campaign->findings, plan->sites->len);
+    return !plan->seed_paths || seeds_load(plan->seed_paths, campaign->arenas, error);
+}
+
+json_t *campaign_run(const CampaignPlan *plan, GError **error)
+{
+    g_auto(Campaign) campaign = {plan, NULL, g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
+                                 g_array_new(FALSE, TRUE, sizeof(guint))};
+    g_autoptr(json_t) earlier = campaigns_load(plan->store, error);
+    if (!earlier || !sites_load_catalogues(plan->sites, plan->jobs, error) ||
+        !prepare_arenas(&campaign, error)) {
+        return NULL;
+    }
+    campaign.earlier = json_array_size(earlier);
+    campaign.id = campaigns_begin(plan->store, "fuzz", compiler_version(SITE(plan->sites, 0)->compiler),
+                                  sites_names(plan->sites), plan->seed, error);
+    campaign.start_us = g_get_monotonic_time();
+    process_catch_interrupts();
+    bool ok = campaign.id && pool_run(&(PoolPlan){plan->jobs, &campaign, work, on_event, on_tick}, error);
+    progress_finish();
+    g_autoptr(json_t) summary = ok ? summarize(&campaign) : NULL;
+    return ok && save_progress(&campaign, summary, error) && store_commit(plan->store, error)
+               ? g_steal_pointer(&summary)
+               : NULL;
+}

@@ -1,0 +1,43 @@
+/* Runs a campaign: starts an engine in each lane, and stores what the lanes report. */
+#pragma once
+
+#include "codegen/pool.h"
+#include "db/store.h"
+#include "fuzz/site.h"
+
+typedef struct CampaignPlan CampaignPlan;
+
+/* What an engine has in its lane. */
+typedef struct {
+    const CampaignPlan *plan;
+    Lane *lane;
+    GPtrArray *arenas;
+    GRand *random; /* differs for each shard, lane and resumption */
+    gint64 runs;   /* this lane's share of --runs, or -1. Without a share the parent ends the lane. */
+} Shift;
+
+typedef struct {
+    const char *name;
+    bool (*work)(const Shift *shift, GError **error);
+} Engine;
+
+struct CampaignPlan {
+    const Engine *engine;
+    GArray *sites;
+    Store *store;
+    unsigned jobs;
+    gint64 seed;
+    Shard shard;
+    double seconds;          /* 0 for no limit */
+    gint64 runs;             /* likewise */
+    char *const *seed_paths; /* may be NULL */
+    bool is_fixed;
+    bool lacks_feedback;
+    bool lacks_target_intrinsics;
+};
+
+/* NULL if there is none of that name. */
+const Engine *campaign_find_engine(const char *name);
+
+/* Returns {campaign, seed, seconds, runs, instructions, targets: [{name, runs, positions, ...}]}. */
+json_t *campaign_run(const CampaignPlan *plan, GError **error);

@@ -1,0 +1,306 @@
+/*
+ * Each step compiles one batch for one variant of one target, made in one of three ways: by trying target
+ * intrinsics alone, by generating, or by mutating the queue. A way gets steps in proportion to the coverage
+ * that it has lately won. Under --runs no decision depends on the clock, so a campaign repeats.
+ */
+#include "fuzz/explore.h"
+
+#include "fuzz/harvest.h"
+#include "generator/generator.h"
+#include "generator/random.h"
+#include "triage/batch.h"
+
+enum {
+    BATCH_PROGRAMS = 12,
+    BATCH_TRIALS = 32,
+    UNOPTIMIZED_PERCENT = 15,
+    BACKLOG_PERCENT = 15, /* of the time, for judging target intrinsics that fail alone */
+    /* What a step costs, in instructions compiled. */
+    COST_OF_FUNCTION = 12,
+    COST_OF_FAILURE = 100,
+};
+
+typedef enum {
+    WAY_TRY,
+    WAY_GENERATE,
+    WAY_MUTATE,
+    WAY_COUNT,
+} Way;
+
+/* This lane's own state for one variant. Each lane tries a share of the target's intrinsics. */
+typedef struct {
+    GPtrArray *untried;
+    GPtrArray *usable;
+    double gain[WAY_COUNT]; /* both decay */
+    double cost[WAY_COUNT];
+} Ground;
+
+/* A target intrinsic that failed alone. There are thousands, nearly all harmless, so they wait their turn. */
+typedef struct {
+    Venue venue;
+    const Form *form;
+    Outcome *outcome;
+} Postponed;
+
+typedef struct {
+    Arena *arena;
+    Ground *grounds;
+    GQueue backlog;
+    gint64 spent; /* microseconds, or under --runs, runs */
+    gint64 backlog_us;
+} Field;
+
+typedef struct {
+    const Shift *shift;
+    Harvest *harvest;
+    Field *field;
+    Venue venue;
+    Way way;
+    GPtrArray *programs;
+    GPtrArray *forms; /* for WAY_TRY, one for each program */
+    bool is_seeding;
+    gint64 instructions, invalid, failures, gained;
+} Step;
+
+static Ground *ground_of(const Step *step)
+{
+    return &step->field->grounds[step->venue.variant];
+}
+
+/* Every intrinsic's first form comes before any second one. The last of the array is taken first. */
+static GPtrArray *list_untried(const Shift *shift, const Arena *arena)
+{
+    GPtrArray *forms = g_ptr_array_new();
+    const GPtrArray *intrinsics = catalogue_intrinsics(arena->site->catalogue);
+    for (guint rank = 32; !shift->plan->lacks_target_intrinsics && rank-- > 0;) {
+        guint first = forms->len;
+        for (guint i = lane_index(shift->lane); i < intrinsics->len; i += shift->plan->jobs) {
+            const Intrinsic *intrinsic = intrinsics->pdata[i];
+            if (intrinsic->is_target && rank < intrinsic->forms->len) {
+                g_ptr_array_insert(forms, (gint)(first + random_below(shift->random, forms->len - first + 1)),
+                                   intrinsic->forms->pdata[rank]);
+            }
+        }
+    }
+    return forms;
+}
+
+static bool on_result(const BatchResult *result, void *context)
+{
+    Step *step = context;
+    const Program *program = step->programs->pdata[result->index];
+    const Form *form = step->way == WAY_TRY ? step->forms->pdata[result->index] : NULL;
+    if (!result->failure) {
+        step->instructions += program_instruction_count(program);
+        step->gained +=
+            harvest_success(step->harvest, &step->venue, program, result->features, step->is_seeding);
+        if (form) {
+            g_ptr_array_add(ground_of(step)->usable, (gpointer)form);
+        }
+    } else if (result->failure->kind == KIND_INVALID) {
+        step->invalid++;
+    } else if (form) {
+        step->failures++;
+        Postponed postponed = {step->venue, form, outcome_copy(result->failure)};
+        g_queue_push_tail(&step->field->backlog, g_memdup2(&postponed, sizeof postponed));
+    } else {
+        step->failures++;
+        harvest_failure(step->harvest, &step->venue, program, result->failure);
+    }
+    return true;
+}
+
+static void take_untried(Step *step, guint count)
+{
+    GPtrArray *untried = ground_of(step)->untried;
+    const Steering *steering = ARENA_VARIANT(step->venue.arena, step->venue.variant)->steering;
+    while (untried->len && step->programs->len < count) {
+        const Form *form = g_ptr_array_steal_index(untried, untried->len - 1);
+        g_autoptr(Program) program = form_program(form, target_backend(&step->venue.target), NULL);
+        if (!steering_forbids(steering,
+                              BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0))) {
+            g_ptr_array_add(step->programs, g_steal_pointer(&program));
+            g_ptr_array_add(step->forms, (gpointer)form);
+        }
+    }
+}
+
+/* Late entries are the ones that reached something rare. NULL if none is found for this variant. */
+static Program *pick_entry(const Step *step)
+{
+    const Arena *arena = step->venue.arena;
+    GRand *random = step->shift->random;
+    for (int tries = 0; arena->queue->len && tries < 20; tries++) {
+        guint one = random_below(random, arena->queue->len);
+        guint other = random_below(random, arena->queue->len);
+        const QueueEntry *entry = ARENA_ENTRY(arena, MAX(one, other));
+        if (entry->variant == step->venue.variant) {
+            return program_parse(entry->ir);
+        }
+    }
+    return NULL;
+}
+
+static void write_programs(Step *step, guint count)
+{
+    GRand *random = step->shift->random;
+    Generator generator = {step->venue.arena->site->catalogue, random,
+                           ARENA_VARIANT(step->venue.arena, step->venue.variant)->steering,
+                           ground_of(step)->usable, !step->shift->plan->lacks_feedback};
+    g_autoptr(Program) donor = NULL;
+    while (step->programs->len < count) {
+        Program *entry = step->way == WAY_MUTATE ? pick_entry(step) : NULL;
+        g_ptr_array_add(step->programs, entry ? generator_mutate(&generator, entry, donor)
+                                              : generator_program(&generator, 2 + random_below(random, 36)));
+        program_free(donor);
+        donor = entry;
+    }
+}
+
+static Way choose_way(const Step *step)
+{
+    const Ground *ground = ground_of(step);
+    bool is_guided = !step->shift->plan->lacks_feedback;
+    double weights[WAY_COUNT];
+    double total = 0;
+    for (Way way = WAY_TRY; way < WAY_COUNT; way++) {
+        bool is_open = way == WAY_TRY ? ground->untried->len > 0
+                                      : way == WAY_GENERATE || (is_guided && step->venue.arena->queue->len);
+        total += weights[way] = !is_open    ? 0
+                                : is_guided ? (ground->gain[way] + 1) / (ground->cost[way] + 1000)
+                                            : 1;
+    }
+    /* Coverage is not all: fresh programs also bring the combinations that fail. */
+    if (random_percent(step->shift->random, 25)) {
+        return weights[WAY_TRY] > 0 && random_percent(step->shift->random, 25) ? WAY_TRY : WAY_GENERATE;
+    }
+    double draw = g_rand_double(step->shift->random) * total;
+    return draw < weights[WAY_TRY] ? WAY_TRY : draw < total - weights[WAY_MUTATE] ? WAY_GENERATE : WAY_MUTATE;
+}
+
+static Venue choose_venue(Arena *arena, GRand *random)
+{
+    Venue venue = {arena};
+    for (guint i = 0, total = 0; i < arena->variants->len; i++) {
+        total += ARENA_VARIANT(arena, i)->weight;
+        venue.variant = random_below(random, total) < ARENA_VARIANT(arena, i)->weight ? i : venue.variant;
+    }
+    venue.target = ARENA_VARIANT(arena, venue.variant)->target;
+    return venue;
+}
+
+static void compile_step(Step *step)
+{
+    Compiler *compiler = step->venue.arena->site->compiler;
+    batch_compile(
+        &(BatchPlan){compiler, &step->venue.target, COMPILE_COVERAGE, step->programs->len, on_result, step},
+        step->programs);
+    harvest_count(step->harvest, &step->venue, step->programs->len, step->instructions, step->invalid);
+}
+
+/* Returns how many programs it ran, at most `limit`. */
+static guint take_step(const Shift *shift, Harvest *harvest, Field *field, gint64 limit)
+{
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    g_autoptr(GPtrArray) forms = g_ptr_array_new();
+    Step step = {
+        shift,         harvest, field, choose_venue(field->arena, shift->random), .programs = programs,
+        .forms = forms};
+    Ground *ground = ground_of(&step);
+    ground->untried = ground->untried ? ground->untried : list_untried(shift, field->arena);
+    step.way = choose_way(&step);
+    if (step.way == WAY_TRY) {
+        take_untried(&step, MIN(BATCH_TRIALS, limit));
+    } else {
+        bool is_unoptimized =
+            field->arena->varies_level && random_percent(shift->random, UNOPTIMIZED_PERCENT);
+        step.venue.target.level = is_unoptimized ? g_intern_string("0") : step.venue.target.level;
+        write_programs(&step, MIN(BATCH_PROGRAMS, limit));
+    }
+    compile_step(&step);
+    ground->gain[step.way] = 0.9 * ground->gain[step.way] + (double)step.gained;
+    ground->cost[step.way] =
+        0.9 * ground->cost[step.way] +
+        (double)(step.instructions + COST_OF_FUNCTION * programs->len + COST_OF_FAILURE * step.failures);
+    return programs->len;
+}
+
+static void free_postponed(gpointer data)
+{
+    Postponed *postponed = data;
+    outcome_free(postponed->outcome);
+    g_free(postponed);
+}
+
+static void work_off_backlog(const Shift *shift, Harvest *harvest, Field *field)
+{
+    while (field->backlog.length &&
+           (shift->runs >= 0 || field->backlog_us * 100 < field->spent * BACKLOG_PERCENT)) {
+        gint64 start_us = g_get_monotonic_time();
+        Postponed *postponed = g_queue_pop_head(&field->backlog);
+        g_autoptr(Program) program =
+            form_program(postponed->form, target_backend(&postponed->venue.target), NULL);
+        harvest_failure(harvest, &postponed->venue, program, postponed->outcome);
+        free_postponed(postponed);
+        field->backlog_us += g_get_monotonic_time() - start_us;
+    }
+}
+
+static void run_seeds(const Shift *shift, Harvest *harvest, Field *field)
+{
+    Arena *arena = field->arena;
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    for (guint i = 0; i < arena->seeds->len; i++) {
+        if (i % shift->plan->shard.count == shift->plan->shard.index &&
+            i / shift->plan->shard.count % shift->plan->jobs == lane_index(shift->lane)) {
+            g_ptr_array_add(programs, program_parse(arena->seeds->pdata[i]));
+        }
+    }
+    compile_step(&(Step){
+        shift, harvest, field, {arena, 0, arena->site->target}, WAY_MUTATE, programs, .is_seeding = true});
+}
+
+static void clear_field(gpointer data)
+{
+    Field *field = data;
+    for (guint i = 0; i < field->arena->variants->len; i++) {
+        g_clear_pointer(&field->grounds[i].untried, g_ptr_array_unref);
+        g_ptr_array_unref(field->grounds[i].usable);
+    }
+    g_free(field->grounds);
+    g_queue_clear_full(&field->backlog, free_postponed);
+}
+
+bool explore_work(const Shift *shift, GError **error)
+{
+    g_autoptr(Harvest) harvest = harvest_new(shift->lane, shift->arenas);
+    g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(Field));
+    g_array_set_clear_func(fields, clear_field);
+    for (guint i = 0; i < shift->arenas->len; i++) {
+        Arena *arena = shift->arenas->pdata[i];
+        Field field = {arena, g_new0(Ground, arena->variants->len), G_QUEUE_INIT};
+        for (guint v = 0; v < arena->variants->len; v++) {
+            field.grounds[v].usable = g_ptr_array_new();
+        }
+        run_seeds(shift, harvest, &field);
+        g_array_append_val(fields, field);
+    }
+    for (gint64 left = shift->runs >= 0 ? shift->runs : G_MAXINT64; left > 0;) {
+        /* The target that has had the least goes next, so a slow one cannot starve the others. */
+        Field *field = &g_array_index(fields, Field, lane_index(shift->lane) % fields->len);
+        for (guint i = 0; i < fields->len; i++) {
+            field = g_array_index(fields, Field, i).spent < field->spent ? &g_array_index(fields, Field, i)
+                                                                         : field;
+        }
+        harvest_listen(harvest);
+        gint64 start_us = g_get_monotonic_time();
+        guint runs = take_step(shift, harvest, field, left);
+        work_off_backlog(shift, harvest, field);
+        left -= runs;
+        field->spent += shift->runs >= 0 ? runs : g_get_monotonic_time() - start_us;
+        if (!compiler_is_sound(field->arena->site->compiler, error)) {
+            return false;
+        }
+    }
+    return true;
+}

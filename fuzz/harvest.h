@@ -1,0 +1,29 @@
+/* In a lane: turns the results of runs into events for the parent. Every engine reports through this. */
+#pragma once
+
+#include "codegen/pool.h"
+#include "fuzz/arena.h"
+
+typedef struct Harvest Harvest;
+
+/* `arenas` is an array of Arena, the lane's own copy. */
+Harvest *harvest_new(Lane *lane, GPtrArray *arenas);
+void harvest_free(Harvest *harvest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Harvest, harvest_free)
+
+/* Where a program ran. `target` is the variant's, perhaps at another -O level. */
+typedef struct {
+    Arena *arena;
+    guint variant;
+    Target target;
+} Venue;
+
+/* Reduces, judges and reports a failure, and steers round it from now on. */
+void harvest_failure(Harvest *harvest, const Venue *venue, const Program *program, const Outcome *outcome);
+/* Queues the program if any of `features`, an array of guint32, is new, or if `always`. Returns how many are.
+ */
+unsigned harvest_success(Harvest *harvest, const Venue *venue, const Program *program, const GArray *features,
+                         bool always);
+void harvest_count(Harvest *harvest, const Venue *venue, gint64 runs, gint64 instructions, gint64 invalid);
+/* Applies what the other lanes have learnt. */
+void harvest_listen(Harvest *harvest);

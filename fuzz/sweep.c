@@ -1,0 +1,252 @@
+#include "fuzz/sweep.h"
+
+#include "codegen/pool.h"
+#include "codegen/process.h"
+#include "db/campaigns.h"
+#include "db/findings.h"
+#include "reports/fields.h"
+#include "reports/progress.h"
+#include "triage/batch.h"
+#include "triage/investigate.h"
+#include "triage/needs.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum {
+    CHUNK_FORMS = 192, /* at least; a chunk ends with its last operation */
+    MAX_ATTEMPTS = 200,
+};
+
+typedef struct {
+    const Site *site;
+    GPtrArray *forms;
+    json_t *rows; /* in the parent, once a lane has sent them */
+} Chunk;
+
+typedef struct {
+    const SweepPlan *plan;
+    char *id;
+    GArray *chunks;
+    guint forms, done, failing;
+} Sweep;
+
+static void clear_chunk(gpointer data)
+{
+    Chunk *chunk = data;
+    g_ptr_array_unref(chunk->forms);
+    json_decref(chunk->rows);
+}
+
+static void sweep_clear(Sweep *sweep)
+{
+    g_free(sweep->id);
+    g_array_unref(sweep->chunks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweep, sweep_clear)
+
+bool sweep_selects(const SweepPlan *plan, const char *operation)
+{
+    g_auto(GStrv) globs = g_strsplit(plan->operations ? plan->operations : "*", ",", -1);
+    bool matches = false;
+    for (char **glob = globs; *glob; glob++) {
+        matches = matches || fnmatch(*glob, operation, 0) == 0;
+    }
+    return matches && g_str_hash(operation) % plan->shard.count == plan->shard.index;
+}
+
+static void divide(Sweep *sweep, const Site *site)
+{
+    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(site->catalogue);
+    GPtrArray *open = NULL;
+    for (guint i = 0; i < forms->len; i++) {
+        const Form *form = forms->pdata[i];
+        if (!sweep_selects(sweep->plan, form->operation)) {
+            continue;
+        }
+        if (!open || (open->len >= CHUNK_FORMS &&
+                      ((Form *)open->pdata[open->len - 1])->operation != form->operation)) {
+            Chunk chunk = {site, open = g_ptr_array_new()};
+            g_array_append_val(sweep->chunks, chunk);
+        }
+        g_ptr_array_add(open, (gpointer)form);
+        sweep->forms++;
+    }
+}
+
+static bool keep_failure(const BatchResult *result, void *context)
+{
+    GPtrArray *failures = context;
+    failures->pdata[result->index] = result->failure ? outcome_copy(result->failure) : NULL;
+    return true;
+}
+
+static json_t *oldest_cpu(const Site *site, const Program *program, char *const *needs)
+{
+    Target working = site->target;
+    if (needs) {
+        target_apply_arguments(&working, needs, NULL);
+    }
+    g_autofree char *ir = program_text(program);
+    Target oldest = needs_find_oldest(site->compiler, &working, ir);
+    return json_pack("{s:s, s:s}", "cpu", oldest.cpu ? oldest.cpu : "", "features",
+                     oldest.features ? oldest.features : "");
+}
+
+/* The row for one form. A case that has not been sent before is added to `cases`. */
+static json_t *make_row(const SweepPlan *plan, const Site *site, Investigator *investigator,
+                        const Program *program, const Outcome *failure, json_t *cases)
+{
+    const Instruction *instruction = BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0);
+    bool is_investigated = failure && kind_is_failure(failure->kind) && !plan->is_matrix_only;
+    Inquiry inquiry =
+        is_investigated ? investigate(investigator, &site->target, program, failure, NULL) : (Inquiry){0};
+    if (inquiry.one) {
+        json_array_append_new(cases,
+                              inquiry.is_repeat ? json_string(inquiry.one->id) : case_to_json(inquiry.one));
+    }
+    Case shown = inquiry.one ? *inquiry.one : (Case){.verdict = VERDICT_NONE};
+    shown.target = site->target;
+    shown.llvm = (char *)compiler_version(site->compiler);
+    shown.operation = (char *)instruction->operation;
+    shown.types = (char *)instruction_types(instruction);
+    shown.kind = failure ? failure->kind : KIND_OK;
+    shown.message = failure ? failure->message : NULL;
+    json_t *row = fields_of_case(&shown);
+    bool has_oldest = plan->finds_oldest && target_owns_intrinsic(&site->target, shown.operation) &&
+                      (!failure || shown.needs);
+    json_object_update_new(row,
+                           json_pack("{s:s, s:s?, s:o?}", "form", instruction->text, "finding", shown.id,
+                                     "since", has_oldest ? oldest_cpu(site, program, shown.needs) : NULL));
+    return row;
+}
+
+static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigator *investigator)
+{
+    const Site *site = chunk->site;
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    g_ptr_array_set_size(failures, (gint)chunk->forms->len);
+    for (guint i = 0; i < chunk->forms->len; i++) {
+        g_ptr_array_add(programs, form_program(chunk->forms->pdata[i], target_backend(&site->target), NULL));
+    }
+    batch_compile(&(BatchPlan){site->compiler, &site->target, 0, 64, keep_failure, failures}, programs);
+    json_t *rows = json_array();
+    json_t *cases = json_array();
+    for (guint i = 0; i < programs->len; i++) {
+        const Outcome *failure = failures->pdata[i];
+        if (!failure || failure->kind != KIND_INVALID) {
+            json_array_append_new(rows,
+                                  make_row(plan, site, investigator, programs->pdata[i], failure, cases));
+        }
+    }
+    return json_pack("{s:o, s:o}", "rows", rows, "cases", cases);
+}
+
+static bool work(Lane *lane, void *context, GError **error)
+{
+    const Sweep *sweep = context;
+    g_autoptr(Investigator) investigator = NULL;
+    const Site *site = NULL;
+    for (unsigned i; (i = lane_take_ticket(lane)) < sweep->chunks->len;) {
+        const Chunk *chunk = &g_array_index(sweep->chunks, Chunk, i);
+        if (chunk->rows) {
+            continue;
+        }
+        if (chunk->site != site) {
+            site = chunk->site;
+            g_clear_pointer(&investigator, investigator_free);
+            investigator = investigator_new(site->compiler, (ReduceOptions){MAX_ATTEMPTS});
+            judge_lend_catalogue(investigator_judge(investigator), site->catalogue);
+        }
+        g_autoptr(json_t) event = sweep_chunk(sweep->plan, chunk, investigator);
+        if (!compiler_is_sound(site->compiler, error)) {
+            return false;
+        }
+        json_object_set_new(event, "chunk", json_integer(i));
+        lane_report(lane, g_steal_pointer(&event));
+    }
+    return true;
+}
+
+static bool on_event(const json_t *event, bool *share, void *context, GError **error)
+{
+    Sweep *sweep = context;
+    Store *store = sweep->plan->store;
+    Chunk *chunk = &g_array_index(sweep->chunks, Chunk, json_get_integer(event, "chunk"));
+    *share = false;
+    chunk->rows = json_incref(json_object_get(event, "rows"));
+    bool ok = true;
+    const json_t *cases = json_object_get(event, "cases");
+    for (size_t i = 0; ok && i < json_array_size(cases); i++) {
+        const json_t *entry = json_array_get(cases, i);
+        g_autoptr(Case) one = json_is_string(entry) ? NULL : case_from_json(entry);
+        ok = one ? findings_add_case(store, one, sweep->id, NULL, error)
+                 : findings_add_count(store, json_string_value(entry), 1, sweep->id, error);
+    }
+    for (size_t i = 0; ok && i < json_array_size(chunk->rows); i++) {
+        json_t *row = json_copy(json_array_get(chunk->rows, i));
+        sweep->failing += !g_str_equal(json_get_text(row, "kind"), "ok");
+        json_object_set_new(row, "target", json_text(chunk->site->target.name));
+        json_object_set(row, "types", json_array_get(json_object_get(row, "types"), 0));
+        ok = campaigns_set_support(store, row, error);
+    }
+    sweep->done += chunk->forms->len;
+    progress_update("%s: %u of %u forms tried, %u fail", chunk->site->target.name, sweep->done, sweep->forms,
+                    sweep->failing);
+    return ok && store_commit(store, error);
+}
+
+json_t *sweep_run(const SweepPlan *plan, GError **error)
+{
+    g_auto(Sweep) sweep = {plan, NULL, g_array_new(FALSE, FALSE, sizeof(Chunk))};
+    g_array_set_clear_func(sweep.chunks, clear_chunk);
+    for (guint i = 0; i < plan->sites->len; i++) {
+        divide(&sweep, SITE(plan->sites, i));
+    }
+    if (!sweep.forms && plan->shard.count == 1) {
+        (void)error_set(error,
+                        "--ops %s matches no operation of these targets; names are like fadd, 'atomicrmw "
+                        "add' and llvm.pow",
+                        plan->operations);
+        return NULL;
+    }
+    gint64 start_us = g_get_monotonic_time();
+    sweep.id = campaigns_begin(plan->store, "sweep", compiler_version(SITE(plan->sites, 0)->compiler),
+                               sites_names(plan->sites), 0, error);
+    process_catch_interrupts();
+    /* A lane that is killed takes its chunk with it, which the next round does again. */
+    bool ok = sweep.id != NULL;
+    while (ok && sweep.done < sweep.forms && !process_interrupted()) {
+        ok = pool_run(&(PoolPlan){MIN(plan->jobs, sweep.chunks->len), &sweep, work, on_event}, error);
+    }
+    progress_finish();
+    double seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+    ok = ok && campaigns_update(plan->store, sweep.id, seconds, sweep.done, error) &&
+         store_commit(plan->store, error) &&
+         (sweep.done == sweep.forms || error_set(error, "interrupted after %u of %u forms; those are in %s",
+                                                 sweep.done, sweep.forms, store_path(plan->store)));
+    json_t *rows = ok ? json_array() : NULL;
+    for (guint i = 0; ok && i < sweep.chunks->len; i++) {
+        json_array_extend(rows, g_array_index(sweep.chunks, Chunk, i).rows);
+    }
+    return rows;
+}
+
+json_t *sweep_skipped(const SweepPlan *plan)
+{
+    json_t *skipped = json_array();
+    for (guint s = 0; s < plan->sites->len; s++) {
+        const Site *site = SITE(plan->sites, s);
+        const GPtrArray *intrinsics = catalogue_intrinsics(site->catalogue);
+        for (guint i = 0; i < intrinsics->len; i++) {
+            const Intrinsic *intrinsic = intrinsics->pdata[i];
+            if (intrinsic->reason && sweep_selects(plan, intrinsic->name)) {
+                json_array_append_new(skipped,
+                                      json_pack("{s:o, s:s, s:s}", "target", target_to_json(&site->target),
+                                                "operation", intrinsic->name, "reason", intrinsic->reason));
+            }
+        }
+    }
+    return skipped;
+}

@@ -1,0 +1,21 @@
+/* Tries every operation on every type that fits it: the support matrix. */
+#pragma once
+
+#include "db/store.h"
+#include "fuzz/site.h"
+
+typedef struct {
+    GArray *sites;
+    Store *store;
+    unsigned jobs;
+    Shard shard;
+    const char *operations; /* globs with commas between, or NULL for all */
+    bool finds_oldest;      /* for target intrinsics, also the oldest CPU that has them */
+    bool is_matrix_only;    /* failures are not reduced, judged or stored as findings */
+} SweepPlan;
+
+/* Returns the rows, with the fields of reports/fields.h and `form`, `finding` and `since`. */
+json_t *sweep_run(const SweepPlan *plan, GError **error);
+/* The intrinsics that match but have no valid call, as an array of {target, operation, reason}. */
+json_t *sweep_skipped(const SweepPlan *plan);
+bool sweep_selects(const SweepPlan *plan, const char *operation);

@@ -1,0 +1,57 @@
+#include "reports/fields.h"
+
+#include <stdio.h>
+
+json_t *fields_of_case(const Case *one)
+{
+    return json_pack("{s:o, s:o, s:o, s:s, s:s?, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "target",
+                     target_to_json(&one->target), "operation", json_text(one->operation), "types",
+                     *one->types ? json_pack("[o]", json_text(one->types)) : json_array(), "kind",
+                     kind_name(one->kind), "verdict", verdict_name(one->verdict), "needs",
+                     json_from_strv(one->needs), "message", json_text(one->message), "llc_args",
+                     target_arguments_json(&one->target), "llvm", json_text(one->llvm), "fallback",
+                     json_text(one->fallback), "evidence", json_text(one->evidence), "pass",
+                     json_text(one->pass));
+}
+
+json_t *fields_of_finding(const Finding *finding)
+{
+    const Case *best = finding_best(finding);
+    json_t *versions = json_object();
+    for (guint i = 0; i < finding->results->len; i++) {
+        const Result *result = finding->results->pdata[i];
+        json_object_set_new(versions, result->llvm, json_string(kind_name(result->kind)));
+    }
+    json_t *occurrences = json_array();
+    for (guint i = 0; i < finding->cases->len; i++) {
+        const Case *one = finding->cases->pdata[i];
+        json_array_append_new(occurrences,
+                              json_pack("{s:s, s:s, s:o, s:s?, s:o, s:s?}", "types", one->types, "llvm",
+                                        one->llvm, "llc_args", target_arguments_json(&one->target), "verdict",
+                                        verdict_name(one->verdict), "needs", json_from_strv(one->needs),
+                                        "fallback", one->fallback));
+    }
+    json_t *json = json_pack("{s:s, s:s, s:s, s:I, s:b, s:o}", "id", finding->id, "title", best->title,
+                             "state", finding->state, "count", (json_int_t)finding->count, "flaky",
+                             best->is_flaky, "versions", versions);
+    json_object_update_new(json, fields_of_case(best));
+    g_auto(GStrv) types = finding_types(finding);
+    json_object_update_new(json,
+                           json_pack("{s:o, s:s?, s:b, s:b, s:o}", "types", json_from_strv(types), "note",
+                                     finding->note, "returned", finding->has_returned, "regression",
+                                     finding_is_regression(finding), "occurrences", occurrences));
+    return json;
+}
+
+void fields_print(const json_t *json)
+{
+    size_t count = json_array_size(json);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ",\n" : "[\n", stdout);
+        json_dumpf(json_array_get(json, i), stdout, JSON_ENCODE_ANY);
+    }
+    if (!count) {
+        json_dumpf(json, stdout, JSON_INDENT(2));
+    }
+    puts(count ? "\n]" : "");
+}

@@ -1,0 +1,60 @@
+#include "reports/progress.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    FIRST_LOG_GAP_S = 10,
+    LAST_LOG_GAP_S = 600,
+};
+
+static bool is_showing;
+
+void progress_finish(void)
+{
+    if (is_showing) {
+        fputs("\r\033[K", stderr);
+    }
+    is_showing = false;
+}
+
+/* The gaps grow, so that a night's log stays short. */
+static bool is_time_to_log(void)
+{
+    static gint64 first_s;
+    static gint64 next_s;
+    gint64 now_s = g_get_monotonic_time() / G_USEC_PER_SEC;
+    bool is_due = first_s && now_s >= next_s;
+    if (!first_s || is_due) {
+        first_s = first_s ? first_s : now_s;
+        next_s = now_s + CLAMP((now_s - first_s) / 5, FIRST_LOG_GAP_S, LAST_LOG_GAP_S);
+    }
+    return is_due;
+}
+
+void progress_update(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    struct winsize window = {0};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0) {
+        fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+        is_showing = true;
+    } else if (is_time_to_log()) {
+        fprintf(stderr, "%s\n", line);
+    }
+}
+
+void progress_announce(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    progress_finish();
+    fprintf(stderr, "%s\n", line);
+}

@@ -1,0 +1,35 @@
+/* What `triage replay` found, as text, JSON and JUnit XML. Lists are arrays of ReplayResult. */
+#pragma once
+
+#include "codegen/json.h"
+
+#include <stdbool.h>
+
+typedef enum {
+    REPLAY_SAME,
+    REPLAY_FIXED,
+    REPLAY_CHANGED,
+    REPLAY_REGRESSED,
+    REPLAY_NEW,     /* the file expects nothing of this LLVM */
+    REPLAY_SKIPPED, /* this LLVM lacks its target, CPU or syntax */
+    REPLAY_STATUS_COUNT,
+} ReplayStatus;
+
+typedef struct {
+    char *path;
+    char *label; /* of the LLVM */
+    ReplayStatus status;
+    char *expected; /* these three may be NULL */
+    char *actual;
+    char *reason; /* for skipping */
+    double seconds;
+} ReplayResult;
+
+void replay_result_free(ReplayResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReplayResult, replay_result_free)
+
+bool replay_status_fails(ReplayStatus status);
+/* A line for each result that is not as expected, and the totals. */
+char *replay_report_text(const GPtrArray *results);
+json_t *replay_report_json(const GPtrArray *results);
+char *replay_report_junit(const GPtrArray *results);

@@ -1,0 +1,243 @@
+#include "triage/investigate.h"
+
+#include "generator/edit.h"
+#include "triage/isolate.h"
+
+enum {
+    HANG_ATTEMPTS = 120,
+};
+
+typedef struct {
+    Case *one;
+    GArray *traits;
+    unsigned hits;
+} Memory;
+
+struct Investigator {
+    Compiler *compiler;
+    ReduceOptions options;
+    Judge *judge;
+    GHashTable *memories; /* by target, symptom and a shape, a type or nothing */
+    GHashTable
+        *culprits; /* the set of target, symptom and operation whose reduction ended in that operation */
+};
+
+static void clear_memory(gpointer data)
+{
+    Memory *memory = data;
+    case_free(memory->one);
+    g_array_unref(memory->traits);
+}
+
+static void release_memory(gpointer data)
+{
+    g_rc_box_release_full(data, clear_memory);
+}
+
+Investigator *investigator_new(Compiler *compiler, ReduceOptions options)
+{
+    Investigator investigator = {compiler, options, judge_new(compiler),
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_memory),
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return g_memdup2(&investigator, sizeof investigator);
+}
+
+void investigator_free(Investigator *investigator)
+{
+    judge_free(investigator->judge);
+    g_hash_table_unref(investigator->memories);
+    g_hash_table_unref(investigator->culprits);
+    g_free(investigator);
+}
+
+Judge *investigator_judge(Investigator *investigator)
+{
+    return investigator->judge;
+}
+
+static bool confirm(Failure *failure)
+{
+    g_autoptr(Program) tidy = program_copy(failure->program);
+    edit_tidy_names(tidy);
+    return failure_try(failure, &failure->target, tidy, COMPILE_FRESH);
+}
+
+static void swap(Failure *a, Failure *b)
+{
+    Failure held = *a;
+    *a = *b;
+    *b = held;
+}
+
+static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
+{
+    if (failure->outcome->kind == KIND_HANG && options.max_attempts) {
+        options.max_attempts = HANG_ATTEMPTS;
+    }
+    g_autoptr(Failure) other =
+        failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
+    reduce(failure, options);
+    if (confirm(failure)) {
+        return true;
+    }
+    /* The reducer works in a used worker, whose state may have kept the failure alive. */
+    swap(failure, other);
+    g_autoptr(Outcome) fresh = failure_compile(failure, &failure->target, failure->program, COMPILE_FRESH);
+    if (!kind_is_failure(fresh->kind)) {
+        return false;
+    }
+    outcome_free(failure->outcome);
+    failure->outcome = g_steal_pointer(&fresh);
+    return confirm(failure) || failure_try(failure, &failure->target, failure->program, COMPILE_FRESH);
+}
+
+bool investigate_reduce(Failure *failure, ReduceOptions options)
+{
+    failure_hoist_attributes(failure);
+    if (!failure_lone_instruction(failure)) {
+        isolate_culprit(failure, NULL);
+    }
+    return reduce_and_confirm(failure, options);
+}
+
+Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky)
+{
+    const Outcome *outcome = failure->outcome;
+    Culprit culprit = identity_find_culprit(failure);
+    Case *one = case_new();
+    one->id = identity_id(failure, &culprit);
+    one->title = identity_title(failure, &culprit);
+    one->llvm = g_strdup(compiler_version(failure->compiler));
+    one->target = failure->target;
+    one->kind = outcome->kind;
+    one->signature = g_strdup(outcome->signature);
+    one->message = g_strdup(outcome->message);
+    one->pass = g_strdup(outcome->pass);
+    one->log = g_strdup(outcome->log);
+    one->backtrace = g_strdup(outcome->backtrace);
+    one->operation = g_strdup(culprit.operation);
+    one->types = g_strdup(culprit.types);
+    one->ir = program_text(failure->program);
+    one->size = program_instruction_count(failure->program);
+    one->is_flaky = is_flaky;
+    if (!is_flaky) {
+        judge_case(judge, failure, &culprit, one);
+    }
+    return one;
+}
+
+/* The -O level is left out: it seldom matters, and the reducer finds out when it does. */
+static char *memory_key(const Failure *failure, const char *detail)
+{
+    Target target = failure->target;
+    target.level = NULL;
+    g_autofree char *flags = target_command_line(&target);
+    g_autofree char *symptom = outcome_symptom(failure->outcome);
+    return g_strjoin("\n", flags, symptom, detail, NULL);
+}
+
+static Memory *recall(Investigator *investigator, const Failure *failure, const char *detail)
+{
+    g_autofree char *key = memory_key(failure, detail);
+    return g_hash_table_lookup(investigator->memories, key);
+}
+
+/* A type that cannot be passed at all makes every operation on it fail alike. */
+static Memory *recall_signature(Investigator *investigator, const Failure *failure)
+{
+    for (guint f = 0; f < failure->program->functions->len; f++) {
+        const Function *function = PROGRAM_FUNCTION(failure->program, f);
+        Memory *memory = recall(investigator, failure, function->result->text);
+        for (guint i = 0; !memory && i < function->parameters->len; i++) {
+            memory = recall(investigator, failure, FUNCTION_PARAMETER(function, i)->type->text);
+        }
+        if (memory) {
+            return memory;
+        }
+    }
+    return NULL;
+}
+
+static Memory *new_memory(Investigator *investigator, const Failure *failure, bool is_flaky,
+                          const Failure *blamed)
+{
+    Memory *memory = g_rc_box_new0(Memory);
+    memory->one = investigate_describe(investigator->judge, failure, is_flaky);
+    memory->traits = is_flaky ? g_array_new(FALSE, FALSE, sizeof(guint32))
+                              : steering_traits_to_blame(blamed->program, failure_lone_instruction(blamed));
+    return memory;
+}
+
+static Inquiry repeat(Memory *memory)
+{
+    memory->hits++;
+    return (Inquiry){memory->one, memory->traits, true};
+}
+
+static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
+{
+    const Instruction *lone = failure_lone_instruction(failure);
+    g_autofree char *shape = instruction_shape(lone);
+    Memory *memory = recall(investigator, failure, shape);
+    memory = memory ? memory : recall_signature(investigator, failure);
+    if (memory) {
+        return repeat(memory);
+    }
+    g_autoptr(Failure) seen =
+        failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
+    g_autofree char *culprit_key = memory_key(failure, lone->operation);
+    const char *operation = lone->operation;
+    const char *types = instruction_types(lone);
+    /* The finding has its reduced and confirmed case. This one only adds its types. */
+    bool is_known =
+        g_hash_table_contains(investigator->culprits, culprit_key) && failure->outcome->kind < KIND_ASSERTION;
+    bool is_flaky = !is_known && !reduce_and_confirm(failure, investigator->options);
+    if (is_known) {
+        edit_tidy_names(failure->program);
+    }
+    bool is_same =
+        failure_lone_instruction(failure) && failure_lone_instruction(failure)->operation == operation;
+    memory = new_memory(investigator, failure, is_flaky, is_same ? seen : failure);
+    if (is_same && !is_flaky) {
+        g_hash_table_add(investigator->culprits, g_steal_pointer(&culprit_key));
+        g_free(memory->one->types);
+        memory->one->types = g_strdup(types);
+    } else if (!is_flaky && memory->one->size == 1 && *memory->one->types) {
+        g_hash_table_replace(investigator->memories, memory_key(seen, memory->one->types),
+                             g_rc_box_acquire(memory));
+        /* The reducer may have shortened the vector that was at fault. */
+        g_hash_table_replace(investigator->memories, memory_key(seen, types), g_rc_box_acquire(memory));
+        g_autoptr(GArray) more = steering_traits_to_blame(seen->program, failure_lone_instruction(seen));
+        g_array_append_vals(memory->traits, more->data, more->len);
+    }
+    g_hash_table_replace(investigator->memories, memory_key(seen, shape), memory);
+    return (Inquiry){memory->one, memory->traits};
+}
+
+Inquiry investigate(Investigator *investigator, const Target *target, const Program *program,
+                    const Outcome *outcome, const Steering *steering)
+{
+    g_autoptr(Failure) failure = failure_new(investigator->compiler, target, program, outcome);
+    failure_hoist_attributes(failure);
+    Memory *memory = failure_lone_instruction(failure) ? NULL : recall_signature(investigator, failure);
+    if (memory) {
+        return repeat(memory);
+    }
+    /* Trying each operation of a hang alone costs little: only the guilty one is slow. */
+    if (failure_lone_instruction(failure) || isolate_culprit(failure, steering)) {
+        return investigate_lone(investigator, failure);
+    }
+    /* One symptom may have several causes, so it is looked into again, ever more rarely. A faulting offset
+     * has one. */
+    memory = recall(investigator, failure, "");
+    unsigned hits = memory ? memory->hits + 1 : 0;
+    if (memory && (failure->outcome->site || hits < 4 || (hits & (hits - 1)))) {
+        return repeat(memory);
+    }
+    char *key = memory_key(failure, "");
+    bool is_flaky = !reduce_and_confirm(failure, investigator->options);
+    memory = new_memory(investigator, failure, is_flaky, failure);
+    memory->hits = hits;
+    g_hash_table_replace(investigator->memories, key, memory);
+    return (Inquiry){memory->one, memory->traits};
+}

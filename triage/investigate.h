@@ -1,0 +1,32 @@
+/* From a failing program to a Case: confirmed in a fresh child, reduced, named and judged. */
+#pragma once
+
+#include "generator/steering.h"
+#include "triage/reduce.h"
+#include "triage/verdict.h"
+
+/* Remembers its cases, so that it does the slow steps once for each cause. */
+typedef struct Investigator Investigator;
+
+Investigator *investigator_new(Compiler *compiler, ReduceOptions options);
+void investigator_free(Investigator *investigator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Investigator, investigator_free)
+
+Judge *investigator_judge(Investigator *investigator);
+
+/* Both parts live until the investigator's next call. */
+typedef struct {
+    const Case *one;
+    const GArray *traits; /* to blame, as steering.h defines them */
+    bool is_repeat;       /* this very case was returned before */
+} Inquiry;
+
+/* `steering`, which may be NULL, only speeds the search. */
+Inquiry investigate(Investigator *investigator, const Target *target, const Program *program,
+                    const Outcome *outcome, const Steering *steering);
+
+/* The steps, for a caller that keeps no memory. Both change the failure. */
+/* Reduces and confirms. False if the failure does not repeat in a fresh child. */
+bool investigate_reduce(Failure *failure, ReduceOptions options);
+/* Names and judges a reduced failure. */
+Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky);

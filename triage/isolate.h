@@ -1,0 +1,9 @@
+/* Finds the one operation that fails alone as the whole program does: most failures have one. */
+#pragma once
+
+#include "generator/steering.h"
+#include "triage/failure.h"
+
+/* On success the failure's program is that operation alone. What `steering` has often seen compile is
+ * skipped. */
+bool isolate_culprit(Failure *failure, const Steering *steering);

@@ -1,0 +1,17 @@
+/* Finds, by trying, another CPU or added features with which a program compiles. */
+#pragma once
+
+#include "codegen/compiler.h"
+
+typedef enum {
+    NEEDS_NEWEST, /* only the newest CPUs are tried, unless one of them compiles it */
+    NEEDS_USUAL,  /* a CPU of each generation, and each feature */
+    NEEDS_EVERY,  /* every CPU as well */
+} NeedsEffort;
+
+/* The nearest target on which `ir` compiles, searching from one on which it does not. */
+bool needs_find(Compiler *compiler, const Target *target, const char *ir, NeedsEffort effort, Target *found);
+/* The oldest CPU, with the lowest version feature (PTX), on which `ir` compiles, as it does on `working`. */
+Target needs_find_oldest(Compiler *compiler, const Target *working, const char *ir);
+/* The flags of `found` that differ from those of `target`. */
+GStrv needs_flags(const Target *target, const Target *found);

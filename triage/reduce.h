@@ -1,0 +1,17 @@
+/*
+ * Makes a failing program small. A step is kept only if kind, pass, normalized message and faulting offset
+ * stay the same. It brings in no undef, poison or null, and never changes the triple, the CPU or the
+ * selector.
+ */
+#pragma once
+
+#include "triage/failure.h"
+
+typedef struct {
+    unsigned max_attempts; /* 0 for no limit */
+    bool reduces_flags;
+} ReduceOptions;
+
+/* Names are kept, so the result can be traced to the input. Call isolate_culprit() first: it is much faster.
+ */
+void reduce(Failure *failure, ReduceOptions options);

@@ -1,0 +1,122 @@
+#include "triage/source.h"
+
+#include "codegen/file.h"
+#include "codegen/machine.h"
+#include "codegen/module.h"
+#include "codegen/text.h"
+#include "triage/mismatch.h"
+
+#include <string.h>
+
+Source *source_open(const char *path, GError **error)
+{
+    GBytes *bytes = file_read(path, error);
+    if (!bytes) {
+        return NULL;
+    }
+    Source *source = g_new0(Source, 1);
+    *source = (Source){g_strdup(g_str_equal(path, "-") ? "<stdin>" : path), bytes};
+    return source;
+}
+
+void source_free(Source *source)
+{
+    if (source) {
+        g_free(source->path);
+        g_bytes_unref(source->bytes);
+        g_free(source->text);
+        g_free(source);
+    }
+}
+
+static const char *raw_text(const Source *source)
+{
+    return g_bytes_get_size(source->bytes) ? g_bytes_get_data(source->bytes, NULL) : "";
+}
+
+/* The llc flags of the first RUN line that calls llc, without its input, output and what follows a pipe. */
+static bool apply_run_line(const char *text, Target *target, GError **error)
+{
+    g_autofree char *joined = text_replace(text, "\\\\[ \\t]*\\n\\s*;+\\s*RUN:", " ");
+    g_autofree char *command =
+        text_capture(joined, "^\\s*;+\\s*RUN:.*?(?<![\\w-])llc(?:-\\d+)?[ \\t]+((?:'[^'\\n]*'|[^|;&\\n])*)");
+    g_autofree char *flags =
+        command ? text_replace(command,
+                               "(?:\\d?>>?|<)\\s*\\S*|(?<!\\S)-o(?:=|\\s+)\\S+|(?<!\\S)(?:%s|-)(?!\\S)", " ")
+                : NULL;
+    g_auto(GStrv) words = NULL;
+    return !flags || !*g_strstrip(flags) ||
+           (g_shell_parse_argv(flags, NULL, &words, error) && target_apply_arguments(target, words, error));
+}
+
+static bool read_through_llvm(Source *source, Compiler *compiler, const Target *target, GError **error)
+{
+    g_autoptr(Outcome) outcome = compiler_run(compiler, target, module_read_job, NULL, source->bytes, 0);
+    if (outcome->kind == KIND_OK) {
+        g_free(source->text);
+        source->text = g_strdup(outcome_text(outcome));
+        return true;
+    }
+    if (!compiler_is_sound(compiler, error)) {
+        return false;
+    }
+    g_autofree char *message = g_strchomp(g_strdup(outcome->log));
+    g_autofree char *explanation =
+        mismatch_explain(compiler, message, file_is_bitcode(raw_text(source)) ? "" : raw_text(source));
+    if (json_object_get(outcome->result, "unreadable") && !explanation) {
+        return error_unavailable(
+            error,
+            "%s:%s%s\nLLVM %s cannot read this. If a newer LLVM wrote it, choose that one with --llvm.",
+            source->path, g_ascii_isdigit(*message) ? "" : " ", message, compiler_version(compiler));
+    }
+    return error_set(error, "%s: invalid IR: %s%s%s", source->path, message, explanation ? "\n" : "",
+                     explanation ? explanation : "");
+}
+
+bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error)
+{
+    bool is_bitcode = file_is_bitcode(raw_text(source));
+    if (is_bitcode && !read_through_llvm(source, compiler, NULL, error)) {
+        return false;
+    }
+    const char *text = is_bitcode ? source->text : raw_text(source);
+    g_autofree char *triple = text_capture(text, "^\\s*target triple\\s*=\\s*\"([^\"]+)\"");
+    Target target = {.triple = g_intern_string(triple)};
+    /* A profile or a triple on the command line replaces the RUN line whole: its CPU may be another target's.
+     */
+    if (!chosen->triple && !chosen->architecture && !apply_run_line(text, &target, error)) {
+        g_prefix_error(error, "%s: RUN line: ", source->path);
+        return false;
+    }
+    target_overlay(&target, chosen);
+    if (!target_settle(&target)) {
+        return error_set(error,
+                         "%s: has no target triple and no `; RUN: llc` line; give -t NAME or -mtriple=TRIPLE",
+                         source->path);
+    }
+    g_autofree char *cpu = text_capture(text, "^attributes #.*\"target-cpu\"=\"([^\"]+)\"");
+    g_auto(GStrv) cpus = machine_cpus(compiler, &target);
+    bool is_own = triple && backend_for_triple(triple) == target_backend(&target);
+    if (cpu && !target.cpu && (is_own || g_strv_contains((const char *const *)cpus, cpu))) {
+        target.cpu = g_intern_string(cpu);
+    }
+    source->target = target;
+    if (!machine_validate(compiler, &target, error)) {
+        g_prefix_error(error, "%s: ", source->path);
+        return false;
+    }
+    return true;
+}
+
+bool source_read(Source *source, Compiler *compiler, GError **error)
+{
+    return read_through_llvm(source, compiler, source->target.triple ? &source->target : NULL, error);
+}
+
+Source *source_load(const char *path, Compiler *compiler, const Target *chosen, GError **error)
+{
+    g_autoptr(Source) source = source_open(path, error);
+    bool ok = source && source_choose_target(source, compiler, chosen, error) &&
+              source_read(source, compiler, error);
+    return ok ? g_steal_pointer(&source) : NULL;
+}
