@@ -90,9 +90,8 @@ char *case_file_text(const Case *one)
     return g_strdup_printf("; RUN: llc %s < %%s\n%s", flags, one->ir);
 }
 
-static void free_result(gpointer data)
+void result_free(Result *result)
 {
-    Result *result = data;
     g_free(result->llvm);
     g_free(result->message);
     g_free(result);
@@ -102,7 +101,7 @@ Finding *finding_new(void)
 {
     Finding *finding = g_new0(Finding, 1);
     finding->cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
-    finding->results = g_ptr_array_new_with_free_func(free_result);
+    finding->results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
     return finding;
 }
 
@@ -144,7 +143,7 @@ bool finding_is_regression(const Finding *finding)
     for (guint i = 0; i < finding->results->len; i++) {
         const Result *result = finding->results->pdata[i];
         has_compiled |= result->kind == KIND_OK;
-        fails_last = kind_is_failure(result->kind);
+        fails_last = result->kind == KIND_INVALID ? fails_last : kind_is_failure(result->kind);
     }
     return has_compiled && fails_last;
 }

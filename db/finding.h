@@ -58,6 +58,8 @@ typedef struct {
     char *message;
 } Result;
 
+void result_free(Result *result);
+
 #define FINDING_STATES "new reported wontfix duplicate fixed"
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "reports/fields.h"
 
+#include "reports/versions.h"
+
 #include <stdio.h>
 
 json_t *fields_of_case(const Case *one)
@@ -17,11 +19,6 @@ json_t *fields_of_case(const Case *one)
 json_t *fields_of_finding(const Finding *finding)
 {
     const Case *best = finding_best(finding);
-    json_t *versions = json_object();
-    for (guint i = 0; i < finding->results->len; i++) {
-        const Result *result = finding->results->pdata[i];
-        json_object_set_new(versions, result->llvm, json_string(kind_name(result->kind)));
-    }
     json_t *occurrences = json_array();
     for (guint i = 0; i < finding->cases->len; i++) {
         const Case *one = finding->cases->pdata[i];
@@ -33,7 +30,7 @@ json_t *fields_of_finding(const Finding *finding)
     }
     json_t *json = json_pack("{s:s, s:s, s:s, s:I, s:b, s:o}", "id", finding->id, "title", best->title,
                              "state", finding->state, "count", (json_int_t)finding->count, "flaky",
-                             best->is_flaky, "versions", versions);
+                             best->is_flaky, "versions", versions_json(finding->results));
     json_object_update_new(json, fields_of_case(best));
     g_auto(GStrv) types = finding_types(finding);
     json_object_update_new(json,
