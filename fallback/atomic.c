@@ -9,6 +9,7 @@
 /* New in LLVM 20. Without them a named scope becomes the system's, which contains it. */
 unsigned LLVMGetAtomicSyncScopeID(LLVMValueRef AtomicInst) __attribute__((weak));
 void LLVMSetAtomicSyncScopeID(LLVMValueRef AtomicInst, unsigned SSID) __attribute__((weak));
+unsigned LLVMGetSyncScopeID(LLVMContextRef C, const char *Name, size_t SLen) __attribute__((weak));
 
 static const Rewrite no_instruction = {
     .refusal = "the target has no compare-and-swap of this size on this memory, and a lock "
@@ -109,13 +110,23 @@ static Value reinterpreted(Emitter *e, Type type, Value x)
                                                               : from_bits(e, type, x);
 }
 
+/* Before sm_90, LLVM writes a compare-and-swap on a cluster that ptxas rejects. The device contains the
+ * cluster. */
+static unsigned scope_for(Emitter *e, Value original)
+{
+    unsigned scope = LLVMGetAtomicSyncScopeID(original);
+    bool is_cluster =
+        targets(e, "nvptx") && scope == LLVMGetSyncScopeID(e->context, "cluster", strlen("cluster"));
+    return is_cluster ? LLVMGetSyncScopeID(e->context, "device", strlen("device")) : scope;
+}
+
 static Value compare_and_swap(Emitter *e, const Access *access, Value address, Value expected, Value desired)
 {
     Value swap = LLVMBuildAtomicCmpXchg(e->builder, pointer_to(e, type_of(desired), address), expected,
                                         desired, access->success, access->failure, false);
     LLVMSetVolatile(swap, LLVMGetVolatile(access->original));
     if (LLVMGetAtomicSyncScopeID) {
-        LLVMSetAtomicSyncScopeID(swap, LLVMGetAtomicSyncScopeID(access->original));
+        LLVMSetAtomicSyncScopeID(swap, scope_for(e, access->original));
     }
     return member(e, swap, 0);
 }

@@ -1,5 +1,6 @@
 #include "triage/verify.h"
 
+#include "codegen/text.h"
 #include "triage/lower.h"
 
 #include <string.h>
@@ -46,6 +47,16 @@ static Cure judge(const Lowering *lowering)
     return (Cure){CURE_REMOVED, expansions_of(lowering)};
 }
 
+/* Whether the validator says the same of the functions with no code in them, as it does of a type that the
+ * target lacks. */
+static bool rejects_signatures(Compiler *compiler, const Case *one, const Validation *rejection)
+{
+    g_autofree char *hollow =
+        text_replace(one->ir, "(?ms)^(define [^\\n]*\\{\\n).*?^\\}", "\\1unreachable\n}");
+    g_auto(Validation) validation = validate_module(compiler, &one->target, hollow);
+    return validation.status == VALIDATION_REJECTED && g_str_equal(validation.message, rejection->message);
+}
+
 Cure verify_case(Compiler *compiler, const Case *one)
 {
     g_autoptr(Outcome) before = compiler_compile(compiler, &one->target, one->ir, COMPILE_FRESH);
@@ -63,9 +74,11 @@ Cure verify_case(Compiler *compiler, const Case *one)
     }
     if (cure.validation.status == VALIDATION_REJECTED) {
         g_free(cure.detail);
-        cure.status = CURE_FAILED;
+        bool is_foreign = rejects_signatures(compiler, one, &cure.validation);
+        cure.status = is_foreign ? CURE_NO_EXPANSION : CURE_FAILED;
         cure.detail =
-            g_strdup_printf("%s rejects the output: %s", cure.validation.tool, cure.validation.message);
+            g_strdup_printf("%s rejects %s: %s", cure.validation.tool,
+                            is_foreign ? "the case's own types" : "the output", cure.validation.message);
     }
     return cure;
 }
