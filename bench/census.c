@@ -6,6 +6,7 @@
 #include "codegen/validate.h"
 #include "generator/catalogue.h"
 #include "triage/lower.h"
+#include "triage/verify.h"
 
 #include <stdio.h>
 
@@ -58,27 +59,6 @@ static const GOptionEntry entries[] = {
     {0},
 };
 
-/* Without extensions. The other back ends take every type. */
-static bool spirv_has(const Type *type)
-{
-    if (type_is_aggregate(type)) {
-        return spirv_has(type_member(type, 0));
-    }
-    bool has_lanes = type->kind != TYPE_VECTOR || (type->count > 1 && type->count <= 4) || type->count == 8 ||
-                     type->count == 16;
-    has_lanes &= type->kind != TYPE_VECTOR || type->scalar->kind != TYPE_POINTER;
-    return has_lanes && type->scalar->bits <= 64 && type->scalar != type_of("bfloat");
-}
-
-static bool has_types(const Target *target, const Form *form)
-{
-    bool has_all = spirv_has(form->result);
-    for (guint i = 0; i < form->operands->len; i++) {
-        has_all &= spirv_has(FORM_OPERAND(form, i)->type);
-    }
-    return has_all || !g_str_has_prefix(target->triple, "spirv");
-}
-
 static char *second_opinion(Compiler *compiler, const Target *target, const char *ir)
 {
     g_auto(Validation) validation = validates ? validate_module(compiler, target, ir) : (Validation){0};
@@ -105,6 +85,10 @@ static End judge(Compiler *compiler, const Target *target, const Form *form, con
     const char *reason = json_get_text(json_array_get(lowering->refused, 0), "refusal");
     reason = reason ? reason : lowering->outcome->message;
     g_autofree char *objection = NULL;
+    /* Not by the reason given: some strict compares crash only now and then, and so escape the search. */
+    if (strstr(ir, "fpexcept.strict") && json_array_size(lowering->replaced) == 0) {
+        return STRICT;
+    }
     if (lowering->outcome->kind == KIND_OK) {
         objection = second_opinion(compiler, target, lowering->ir);
         if (!objection) {
@@ -113,8 +97,6 @@ static End judge(Compiler *compiler, const Target *target, const Form *form, con
         reason = objection;
     } else if (strstr(reason, "no compare-and-swap")) {
         return ATOMIC;
-    } else if (strstr(reason, "strict floating point")) {
-        return STRICT;
     } else if (strstr(reason, "not defined on these types")) {
         return ILL_TYPED;
     } else if (strstr(ir, "fp128") && text_has_glob(transcendental, form->operation)) {
@@ -138,12 +120,16 @@ static bool take_census(Compiler *compiler, const Target *target, unsigned *left
     unsigned ends[END_COUNT] = {0};
     for (guint i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
-        if (!text_has_glob(covered, form->operation) || !has_types(target, form) ||
+        if (!text_has_glob(covered, form->operation) ||
             (operations && !text_has_glob(operations, form->operation))) {
             continue;
         }
         g_autoptr(Program) program = form_program(form, target_backend(target), NULL);
         g_autofree char *ir = program_text(program);
+        g_autofree char *foreign = verify_foreign_type(target, ir);
+        if (foreign) {
+            continue;
+        }
         g_autoptr(Outcome) outcome = compiler_compile(compiler, target, ir, 0);
         tried++;
         if (kind_is_failure(outcome->kind)) {

@@ -1,4 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(triage ${sources})
 target_link_libraries(triage PRIVATE layer_fuzz)
+add_dependencies(triage isel-fallback triage-values)
 install(TARGETS triage RUNTIME DESTINATION bin)

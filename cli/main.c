@@ -14,6 +14,8 @@
     X(sweep) \
     X(check) \
     X(reduce) \
+    X(lower) \
+    X(verify) \
     X(list) \
     X(show) \
     X(export) \

@@ -2,6 +2,7 @@
 
 #include "generator/edit.h"
 #include "triage/isolate.h"
+#include "triage/verify.h"
 
 enum {
     HANG_ATTEMPTS = 120,
@@ -122,6 +123,7 @@ Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky)
     one->is_flaky = is_flaky;
     if (!is_flaky) {
         judge_case(judge, failure, &culprit, one);
+        verify_fill_fallback(failure->compiler, one);
     }
     return one;
 }

@@ -47,14 +47,11 @@ static Cure judge(const Lowering *lowering)
     return (Cure){CURE_REMOVED, expansions_of(lowering)};
 }
 
-/* Whether the validator says the same of the functions with no code in them, as it does of a type that the
- * target lacks. */
-static bool rejects_signatures(Compiler *compiler, const Case *one, const Validation *rejection)
+char *verify_foreign_type(const Target *target, const char *ir)
 {
-    g_autofree char *hollow =
-        text_replace(one->ir, "(?ms)^(define [^\\n]*\\{\\n).*?^\\}", "\\1unreachable\n}");
-    g_auto(Validation) validation = validate_module(compiler, &one->target, hollow);
-    return validation.status == VALIDATION_REJECTED && g_str_equal(validation.message, rejection->message);
+    static const char beyond_spirv[] = "(<(?!(?:2|3|4|8|16) x)\\d+ x [^>]+>|<\\d+ x ptr[^>]*>|"
+                                       "\\b(?:bfloat|fp128|i6[5-9]|i[7-9]\\d|i\\d{3,})\\b)";
+    return g_str_has_prefix(target->triple, "spirv") ? text_capture(ir, beyond_spirv) : NULL;
 }
 
 Cure verify_case(Compiler *compiler, const Case *one)
@@ -74,11 +71,15 @@ Cure verify_case(Compiler *compiler, const Case *one)
     }
     if (cure.validation.status == VALIDATION_REJECTED) {
         g_free(cure.detail);
-        bool is_foreign = rejects_signatures(compiler, one, &cure.validation);
-        cure.status = is_foreign ? CURE_NO_EXPANSION : CURE_FAILED;
+        cure.status = CURE_FAILED;
         cure.detail =
-            g_strdup_printf("%s rejects %s: %s", cure.validation.tool,
-                            is_foreign ? "the case's own types" : "the output", cure.validation.message);
+            g_strdup_printf("%s rejects the output: %s", cure.validation.tool, cure.validation.message);
+    }
+    g_autofree char *foreign = cure.status == CURE_FAILED ? verify_foreign_type(&one->target, one->ir) : NULL;
+    if (foreign) {
+        g_free(cure.detail);
+        cure.status = CURE_NO_EXPANSION;
+        cure.detail = g_strdup_printf("the target has no type %s", foreign);
     }
     return cure;
 }

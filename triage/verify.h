@@ -24,6 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cure, cure_clear)
 
 const char *cure_status_name(CureStatus status);
 
+/* A type in the module that the target lacks altogether, so that no expansion is to blame; or NULL. */
+char *verify_foreign_type(const Target *target, const char *ir);
+
 /* Lowers the case, compiles the result in a fresh worker, and has the target's validator look at it. */
 Cure verify_case(Compiler *compiler, const Case *one);
 

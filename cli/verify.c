@@ -1,0 +1,207 @@
+#include "cli/command.h"
+
+#include "codegen/machine.h"
+#include "codegen/process.h"
+#include "db/findings.h"
+#include "reports/fields.h"
+#include "triage/verify.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static gboolean checks_values;
+static GPtrArray *value_arguments;
+
+static gboolean pass_on(const char *option, const char *value, gpointer data, GError **error)
+{
+    (void)data, (void)error;
+    value_arguments = value_arguments ? value_arguments : g_ptr_array_new();
+    g_ptr_array_add(value_arguments, g_strjoin("=", option, value, NULL));
+    return TRUE;
+}
+
+#define PASSED_ON(name, flags, help, value)                                                                  \
+    {name, 0, flags, G_OPTION_ARG_CALLBACK, (void *)pass_on, "With --values: " help, value}
+
+static const GOptionEntry entries[] = {
+    {"values", 0, 0, G_OPTION_ARG_NONE, &checks_values,
+     "Run the expansions on this machine against exact references"},
+    PASSED_ON("ops", 0, "only these operations, such as pow,'log*'", "GLOB,..."),
+    PASSED_ON("types", 0, "only these types, such as float,i128", "GLOB,..."),
+    PASSED_ON("samples", 0, "random inputs per operation and type (default: 1000)", "N"),
+    PASSED_ON("seed", 0, "their seed (default: 1)", "N"),
+    PASSED_ON("all-floats", G_OPTION_FLAG_NO_ARG, "all 2^32 inputs where the one operand is a float", NULL),
+    PASSED_ON("optimize", G_OPTION_FLAG_NO_ARG, "run opt -O2 on each expansion first", NULL),
+    PASSED_ON("fallback", G_OPTION_FLAG_FILENAME, "check this build of libisel-fallback", "PATH"),
+    {0},
+};
+
+/* The checker is a program of its own, because it loads LLVM and runs what that compiles. */
+static ExitStatus check_values(Options *options, GError **error)
+{
+    Compiler *compiler = options_compiler(options, NULL, error);
+    if (!compiler) {
+        return EXIT_ERROR;
+    }
+    g_autofree char *program = process_installed_path("lib/isel-triage/triage-values");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, program, compiler_path(compiler), options->wants_json ? "--json" : NULL,
+                            NULL);
+    for (guint i = 0; value_arguments && i < value_arguments->len; i++) {
+        g_strv_builder_add(builder, value_arguments->pdata[i]);
+    }
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    pid_t pid = process_fork();
+    if (pid == 0) {
+        execv(program, argv);
+        _exit(127);
+    }
+    int status = pid > 0 ? process_wait(pid) : -1;
+    if (!WIFEXITED(status) || WEXITSTATUS(status) > EXIT_ERROR) {
+        return command_fail(error, "%s: %s", program,
+                            pid > 0 && WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "cannot be run");
+    }
+    return (ExitStatus)WEXITSTATUS(status);
+}
+
+/* That of --llvm, else the version that the case was found on, else the newest. */
+static Compiler *compiler_for(Options *options, const Case *one, GError **error)
+{
+    g_autofree char *major = g_strndup(one->llvm, strcspn(one->llvm, "."));
+    Compiler *own = options_compiler(options, &(Target){.library = major}, NULL);
+    return own ? own : options_compiler(options, NULL, error);
+}
+
+static json_t *verify_and_record(Options *options, Store *store, Case *one, CureStatus *worst, GError **error)
+{
+    Compiler *compiler = compiler_for(options, one, error);
+    if (!compiler) {
+        return NULL;
+    }
+    g_autoptr(GError) lack = NULL;
+    g_auto(Cure) cure = machine_validate(compiler, &one->target, &lack)
+                            ? verify_case(compiler, one)
+                            : (Cure){CURE_SKIPPED, g_strdup(lack->message)};
+    if (!compiler_is_sound(compiler, error)) {
+        return NULL;
+    }
+    if (cure.status != CURE_SKIPPED && g_str_equal(one->llvm, compiler_version(compiler))) {
+        g_free(one->fallback);
+        one->fallback = cure.status == CURE_REMOVED ? g_strdup(cure.detail) : NULL;
+        if (!findings_set_fallback(store, one, error) || !store_commit(store, error)) {
+            return NULL;
+        }
+    }
+    *worst = MAX(*worst, cure.status);
+    const Validation *validation = &cure.validation;
+    g_autofree char *validated =
+        validation->status == VALIDATION_SKIPPED
+            ? g_strdup_printf("%s skipped: %s", validation->tool, validation->message)
+        : validation->status == VALIDATION_PASSED ? g_strdup_printf("passes %s", validation->tool)
+                                                  : NULL;
+    return json_pack("{s:o, s:o, s:s, s:s, s:o, s:o}", "types", json_text(one->types), "llc_args",
+                     target_arguments_json(&one->target), "llvm", compiler_version(compiler), "status",
+                     cure_status_name(cure.status), "detail", json_text(cure.detail), "validation",
+                     json_text(validated));
+}
+
+/* Each distinct ending once; with its first types, where the cases end in more than one way. */
+static void print_finding(const json_t *row)
+{
+    const char *status = json_get_text(row, "status");
+    printf("%-12s  %s  %s\n", status, json_get_text(row, "id"), json_get_text(row, "title"));
+    g_autoptr(GHashTable) printed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const json_t *cases = json_object_get(row, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *one = json_array_get(cases, i);
+        const char *own = json_get_text(one, "status");
+        const char *validation = json_get_text(one, "validation");
+        const char *types = json_get_text(one, "types");
+        if (g_hash_table_add(printed, g_strconcat(own, validation, NULL))) {
+            printf("%14s%s%s%s%s%s%s%s\n", "", types ? types : "", types && *types ? ": " : "",
+                   g_str_equal(own, "removed") ? "removed by " : "", json_get_text(one, "detail"),
+                   validation ? " (" : "", validation ? validation : "", validation ? ")" : "");
+        }
+    }
+    fflush(stdout);
+}
+
+static GPtrArray *load_findings(Options *options, Store *store, GError **error)
+{
+    if (!options->operands[0]) {
+        return findings_load(store, error);
+    }
+    g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
+    for (char **id = options->operands; *id; id++) {
+        Finding *finding = findings_get(store, *id, error);
+        if (!finding) {
+            return NULL;
+        }
+        g_ptr_array_add(findings, finding);
+    }
+    return g_steal_pointer(&findings);
+}
+
+static ExitStatus check_findings(Options *options, GError **error)
+{
+    g_autoptr(Store) store = options_open_store(options, STORE_UPDATE, error);
+    g_autoptr(GPtrArray) findings = store ? load_findings(options, store, error) : NULL;
+    if (!findings) {
+        return EXIT_ERROR;
+    }
+    g_autoptr(json_t) rows = json_array();
+    unsigned counts[CURE_COUNT] = {0};
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        g_autoptr(json_t) cases = json_array();
+        CureStatus worst = CURE_SKIPPED;
+        for (guint c = 0; c < finding->cases->len; c++) {
+            if (json_array_append_new(
+                    cases, verify_and_record(options, store, finding->cases->pdata[c], &worst, error)) != 0) {
+                return EXIT_ERROR;
+            }
+        }
+        counts[worst]++;
+        const Case *best = finding_best(finding);
+        json_array_append_new(rows, json_pack("{s:s, s:o, s:o, s:s, s:O}", "id", finding->id, "title",
+                                              json_text(best->title), "operation", json_text(best->operation),
+                                              "status", cure_status_name(worst), "cases", cases));
+        if (!options->wants_json) {
+            print_finding(json_array_get(rows, i));
+        }
+    }
+    if (options->wants_json) {
+        fields_print(rows);
+    } else {
+        printf("%u removed, %u no-expansion, %u failed, %u skipped\n", counts[CURE_REMOVED],
+               counts[CURE_NO_EXPANSION], counts[CURE_FAILED], counts[CURE_SKIPPED]);
+    }
+    return counts[CURE_FAILED] ? EXIT_DOES_NOT_HOLD : EXIT_DONE;
+}
+
+static ExitStatus run(Options *options, GError **error)
+{
+    if (checks_values) {
+        return options->operands[0]
+                   ? command_fail(error, "--values takes no finding; choose operations with --ops")
+                   : check_values(options, error);
+    }
+    return value_arguments ? command_fail(error, "%s needs --values", (char *)value_arguments->pdata[0])
+                           : check_findings(options, error);
+}
+
+const Command command_verify = {
+    "verify",
+    "[ID...]",
+    0,
+    G_MAXUINT,
+    "Check that the expansions remove the stored findings, or compute the right values",
+    "Lowers each case of each finding and compiles it in a fresh process; ptxas or spirv-val, if installed, "
+    "must\n"
+    "accept the output. Exits 1 if an expansion failed.\n\nExamples:\n  triage verify\n"
+    "  triage verify --values --ops 'pow,log*' --types double",
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER,
+    entries,
+    run};
