@@ -17,6 +17,11 @@ static const struct {
     {"^(cannot select: |unable to \\w+ instruction: |VReg has no regclass[^:]*: ).*? = (\\w+).*", "\\1\\2"},
     {"^(unable to translate instruction: \\w+).*", "\\1"},
     {"^(unable to lower \\w+).*", "\\1"},
+    /* Which step of the type legalizer gives up depends on the type. */
+    {"^(?:Do not|Don't) know how to (?:split|widen|scalarize) .*", "Do not know how to legalize a vector"},
+    {"^(?:Do not|Don't) know how to (?:promote|expand|soften|soft promote) .*",
+     "Do not know how to legalize a scalar"},
+    {"\\b(?:seq_cst|acquire/release/acq_rel) ", ""},
     /* Names of functions and of runtime routines, which vary with the type. */
     {"^(Undefined external symbol|A call to built-in function) .*", "\\1"},
     {"(call to (?:variadic )?function|call from graphics shader of function|initializer for address space) "

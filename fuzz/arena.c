@@ -3,6 +3,8 @@
 #include "codegen/coverage.h"
 #include "codegen/machine.h"
 #include "db/campaigns.h"
+#include "db/findings.h"
+#include "triage/identity.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -59,7 +61,7 @@ static void clear_entry(gpointer data)
     g_free(((QueueEntry *)data)->ir);
 }
 
-Arena *arena_new(guint index, const Site *site, bool is_fixed)
+Arena *arena_new(guint index, const Site *site, GHashTable *causes, bool is_fixed)
 {
     const Target *given = &site->target;
     Arena *arena = g_new0(Arena, 1);
@@ -69,6 +71,7 @@ Arena *arena_new(guint index, const Site *site, bool is_fixed)
                      !is_fixed && !given->level,
                      g_array_new(FALSE, FALSE, sizeof(QueueEntry)),
                      g_ptr_array_new_with_free_func(g_free),
+                     g_hash_table_ref(causes),
                      g_new0(guint32, COVERAGE_FEATURES / 32)};
     g_array_set_clear_func(arena->variants, clear_variant);
     g_array_set_clear_func(arena->queue, clear_entry);
@@ -91,6 +94,7 @@ void arena_free(Arena *arena)
     g_array_unref(arena->variants);
     g_array_unref(arena->queue);
     g_ptr_array_unref(arena->seeds);
+    g_hash_table_unref(arena->causes);
     g_free(arena->covered);
     g_free(arena);
 }
@@ -114,8 +118,35 @@ static void enqueue(Arena *arena, guint variant, const char *ir)
     g_array_append_val(arena->queue, entry);
 }
 
+static void add_cause(GHashTable *causes, const Case *one)
+{
+    g_autofree char *cause = identity_cause(&one->target, one->kind, one->signature, one->backtrace);
+    if (cause && !one->is_flaky && !target_owns_intrinsic(&one->target, one->operation) &&
+        !g_hash_table_contains(causes, cause)) {
+        g_hash_table_insert(causes, g_steal_pointer(&cause), g_strdup(one->id));
+    }
+}
+
+GHashTable *arena_load_causes(Store *store, GError **error)
+{
+    g_autoptr(GPtrArray) findings = findings_load(store, error);
+    GHashTable *causes = findings ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL;
+    for (guint i = 0; findings && i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        /* Only its own operation may bring a fixed finding back. */
+        if (!g_str_equal(finding->state, "fixed")) {
+            add_cause(causes, finding_best(finding));
+        }
+    }
+    return causes;
+}
+
 void arena_apply(Arena *arena, const json_t *event)
 {
+    if (json_object_get(event, "case")) {
+        g_autoptr(Case) one = case_from_json(json_object_get(event, "case"));
+        add_cause(arena->causes, one);
+    }
     guint variant = json_get_integer(event, "variant");
     const json_t *traits = json_object_get(event, "traits");
     for (size_t i = 0; i < json_array_size(traits); i++) {

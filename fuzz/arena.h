@@ -28,6 +28,7 @@ typedef struct {
     bool varies_level;
     GArray *queue;
     GPtrArray *seeds;   /* the user's modules, as text */
+    GHashTable *causes; /* from identity_cause() to a finding; all arenas share one */
     guint32 *covered;   /* a bit for each coverage feature */
     unsigned positions; /* how many are set, of each kind */
     unsigned opcodes;
@@ -40,16 +41,18 @@ typedef struct {
 #define ARENA_ENTRY(arena, i) (&g_array_index((arena)->queue, QueueEntry, i))
 
 /* Unless `is_fixed`, whatever the user has not chosen is varied. */
-Arena *arena_new(guint index, const Site *site, bool is_fixed);
+Arena *arena_new(guint index, const Site *site, GHashTable *causes, bool is_fixed);
 void arena_free(Arena *arena);
 
 /* Takes up what earlier campaigns left in the database. */
 bool arena_resume(Arena *arena, Store *store, GError **error);
+/* The causes of the findings that the database holds. NULL on an error. */
+GHashTable *arena_load_causes(Store *store, GError **error);
 bool arena_has_covered(const Arena *arena, guint32 feature);
 
 /*
  * An event is {arena, variant} with any of: `traits` to blame; `features` newly covered; `ir` for the queue;
- * and `runs`, `instructions` and `invalid` to add.
+ * a new `case`; and `runs`, `instructions` and `invalid` to add.
  */
 void arena_apply(Arena *arena, const json_t *event);
 bool arena_store(const Arena *arena, const json_t *event, Store *store, GError **error);

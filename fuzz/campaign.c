@@ -147,10 +147,14 @@ static bool on_tick(bool *stop, void *context, GError **error)
 static bool prepare_arenas(Campaign *campaign, GError **error)
 {
     const CampaignPlan *plan = campaign->plan;
+    g_autoptr(GHashTable) causes = arena_load_causes(plan->store, error);
+    if (!causes) {
+        return false;
+    }
     campaign->signal = plan->lacks_feedback ? "off" : "opcodes";
     for (guint i = 0; i < plan->sites->len; i++) {
         const Site *site = SITE(plan->sites, i);
-        Arena *arena = arena_new(i, site, plan->is_fixed);
+        Arena *arena = arena_new(i, site, causes, plan->is_fixed);
         g_ptr_array_add(campaign->arenas, arena);
         if (!arena_resume(arena, plan->store, error)) {
             return false;

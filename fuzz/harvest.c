@@ -24,6 +24,8 @@ Harvest *harvest_new(Lane *lane, GPtrArray *arenas)
             g_hash_table_insert(harvest->investigators, site->compiler,
                                 investigator_new(site->compiler, (ReduceOptions){MAX_ATTEMPTS, true}));
         }
+        investigator_fold_causes(g_hash_table_lookup(harvest->investigators, site->compiler),
+                                 ((Arena *)arenas->pdata[i])->causes);
         judge_lend_catalogue(investigator_judge(g_hash_table_lookup(harvest->investigators, site->compiler)),
                              site->catalogue);
     }
@@ -49,7 +51,7 @@ void harvest_failure(Harvest *harvest, const Venue *venue, const Program *progra
     Compiler *compiler = venue->arena->site->compiler;
     Inquiry inquiry = investigate(g_hash_table_lookup(harvest->investigators, compiler), &venue->target,
                                   program, outcome, ARENA_VARIANT(venue->arena, venue->variant)->steering);
-    if (!inquiry.one || !compiler_is_sound(compiler, NULL)) {
+    if (!compiler_is_sound(compiler, NULL)) {
         return;
     }
     json_t *traits = json_array();
@@ -57,7 +59,7 @@ void harvest_failure(Harvest *harvest, const Venue *venue, const Program *progra
         json_array_append_new(traits, json_integer(g_array_index(inquiry.traits, guint32, i)));
     }
     report(harvest, venue,
-           inquiry.is_repeat ? json_pack("{s:o, s:s}", "traits", traits, "repeat", inquiry.one->id)
+           inquiry.is_repeat ? json_pack("{s:o, s:s}", "traits", traits, "repeat", inquiry.id)
                              : json_pack("{s:o, s:o}", "traits", traits, "case", case_to_json(inquiry.one)));
 }
 

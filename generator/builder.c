@@ -9,6 +9,7 @@ enum {
     MAX_PARAMETERS = 12,
     MAX_DEPTH = 3,
     MAX_WEIGHT = 70,
+    AFFORDABLE_COST = 3,
 };
 
 static const struct {
@@ -347,6 +348,20 @@ const char *builder_emit_form(Builder *builder, const Form *form)
     return builder_emit(builder, form->result, "%s", text);
 }
 
+/* Roughly how many plain instructions' time it takes to compile. */
+static unsigned cost_of(const Form *form)
+{
+    unsigned cost = 1;
+    for (guint i = 0; i <= form->operands->len; i++) {
+        const Type *type = i < form->operands->len ? FORM_OPERAND(form, i)->type : form->result;
+        unsigned words = (type->scalar->bits + 63) / 64;
+        cost = MAX(cost, MAX(type->count, 1) * MAX(words * words, 1));
+    }
+    bool expands = form->declaration || strstr(form->operation, "div") || strstr(form->operation, "rem") ||
+                   strstr(form->operation, "atomicrmw");
+    return expands ? 3 * cost : cost;
+}
+
 static const Form *draw_form(Builder *builder, const Type *type)
 {
     Catalogue *catalogue = builder->generator->catalogue;
@@ -378,7 +393,10 @@ const Form *builder_choose_form(Builder *builder, const Type *type)
             best = form;
         }
     }
-    return best;
+    /* What is slow to compile is written less often, once it has been tried. */
+    bool is_tired =
+        best && !is_target && generator->steering && steering_promise(generator->steering, best) < 0.3;
+    return is_tired && random_below(builder->random, cost_of(best)) >= AFFORDABLE_COST ? NULL : best;
 }
 
 void builder_keep_alive(Builder *builder, guint first)

@@ -33,7 +33,9 @@ static bool try_overload(Search *search, const Overload *overload)
     g_autoptr(GBytes) key = g_bytes_new(overload, sizeof *overload);
     gpointer verified = NULL;
     if (!g_hash_table_lookup_extended(search->tried, key, NULL, &verified)) {
-        verified = trial_try(&search->trial, overload);
+        verified = hints_types_agree(search->trial.name, overload->types)
+                       ? trial_try(&search->trial, overload)
+                       : NULL;
         g_hash_table_insert(search->tried, g_steal_pointer(&key), verified);
         if (verified) {
             g_ptr_array_add(search->declarations, verified);

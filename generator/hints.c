@@ -2,6 +2,8 @@
 
 #include "codegen/text.h"
 
+#include <string.h>
+
 /* Valid IR, but not for a back end: a maintainer would only ask which front end left it in. */
 static const struct {
     const char *names;
@@ -41,12 +43,16 @@ static const struct {
     int since; /* LLVM version */
 } slots[] = {
     /* The LangRef restricts these, but the verifier lets any vector through. */
-    {"llvm.vp.fptosi llvm.vp.fptoui llvm.vp.l*rint llvm.vp.ptrtoint llvm.vp.cttz.elts", 0, "integers"},
+    {"llvm.vector.partial.reduce.fadd", 0, "<4 x float>,<2 x float>"},
+    {"llvm.vector.partial.reduce.fadd", 1, "<4 x float>,<8 x float>"},
+    {"llvm.vp.fptosi llvm.vp.fptoui llvm.vp.l*rint llvm.vp.ptrtoint", 0, "integers"},
     {"llvm.vp.fptosi llvm.vp.fptoui llvm.vp.l*rint", 1, "floats"},
     {"llvm.vp.?itofp", 0, "floats"},
     {"llvm.vp.?itofp llvm.vp.inttoptr llvm.vp.cttz.elts", 1, "integers"},
-    {"llvm.vp.fsh? llvm.vp.add llvm.vp.sub llvm.vp.mul llvm.vp.?div llvm.vp.[su]rem llvm.vp.and llvm.vp.or "
-     "llvm.vp.xor llvm.vp.shl llvm.vp.?shr llvm.vp.[su]m?? llvm.vp.*.sat llvm.vp.abs llvm.vp.b* llvm.vp.ct* "
+    {"llvm.vp.fsh? llvm.vp.add llvm.vp.sub llvm.vp.mul llvm.vp.[su]div llvm.vp.[su]rem llvm.vp.and "
+     "llvm.vp.or "
+     "llvm.vp.xor llvm.vp.shl llvm.vp.?shr llvm.vp.[su]m?? llvm.vp.*.sat llvm.vp.abs llvm.vp.b* llvm.vp.ct?z "
+     "llvm.vp.ctpop "
      "llvm.vp.icmp llvm.vp.reduce.[!f]* llvm.vector.reduce.[!f]* llvm.experimental.vector.match",
      ANY_SLOT, "integers"},
     {"llvm.vp.f* llvm.vp.c[eo]* llvm.vp.m??num llvm.vp.m??imum llvm.vp.nearbyint llvm.vp.r[io]* llvm.vp.sqrt "
@@ -55,7 +61,8 @@ static const struct {
     {"llvm.*vector.partial.reduce.add", 0, "<4 x i32>,<2 x i32>"},
     {"llvm.*vector.partial.reduce.add", 1, "<4 x i32>,<8 x i32>,<16 x i32>"},
     {"llvm.loop.dependence.* llvm.get.active.lane.mask", 0, "masks"},
-    {"llvm.experimental.cttz.elts", 0, "i32,i64"},
+    {"llvm.get.active.lane.mask", 1, "i32,i64"},
+    {"llvm.experimental.cttz.elts llvm.vp.cttz.elts", 0, "i32,i64"},
     {"llvm.experimental.cttz.elts", 1, "masks"},
     {"llvm.experimental.vector.histogram.*", 0, "<4 x ptr>,<2 x ptr>"},
     {"llvm.experimental.vector.histogram.*", 1, "i32,i8,i64"},
@@ -64,11 +71,13 @@ static const struct {
     {"llvm.?cmp", 0, "ints"},
     {"llvm.mem*", -1, "i64,i32"},
     {"llvm.experimental.vp.strided.*", -1, "i64,i32"},
-    {"llvm.objectsize llvm.vscale llvm.get.active.lane.mask llvm.annotation "
+    {"llvm.objectsize", 0, "i64,i32"},
+    {"llvm.vscale llvm.annotation "
      "llvm.experimental.get.vector.length "
      "llvm.get.dynamic.area.offset llvm.?et.fpenv llvm.?et.fpmode",
-     ANY_SLOT, "words"},
+     ANY_SLOT, "i32,i64"},
     {"llvm.convert.*.fp16", 0, "float,double"},
+    {"llvm.vector.*interleave3", 0, "<6 x i32>,<12 x float>,<3 x i16>"},
     {"llvm.vector.*interleave5", 0, "<10 x i32>,<10 x float>"},
     {"llvm.vector.*interleave6", 0, "<12 x i32>,<12 x float>"},
     {"llvm.vector.*interleave7", 0, "<14 x i32>,<14 x float>"},
@@ -138,14 +147,19 @@ bool hints_class_holds(const char *hint, const Type *type)
     if (g_str_equal(hint, "floats")) {
         return scalar->kind == TYPE_FLOAT;
     }
-    /* A pointer is left to the verifier, which does check where one belongs. */
-    return scalar->kind == TYPE_POINTER
-               ? g_str_equal(hint, "words")
-               : scalar->kind == TYPE_INTEGER &&
-                     (g_str_equal(hint, "masks")   ? scalar->bits == 1
-                      : g_str_equal(hint, "ints")  ? scalar->bits == 32
-                      : g_str_equal(hint, "words") ? scalar->bits == 32 || scalar->bits == 64
-                                                   : true);
+    return scalar->kind == TYPE_INTEGER &&
+           (g_str_equal(hint, "masks")   ? scalar->bits == 1
+            : g_str_equal(hint, "ints")  ? scalar->bits == 32
+            : g_str_equal(hint, "words") ? scalar->bits == 32 || scalar->bits == 64
+                                         : true);
+}
+
+bool hints_types_agree(const char *name, const Type *const *types)
+{
+    if (text_has_glob("*.vector.*interleave[2-8]", name)) {
+        return types[0]->count % (unsigned)(name[strlen(name) - 1] - '0') == 0;
+    }
+    return !g_str_equal(name, "llvm.fptrunc.round") || types[0]->scalar->bits < types[1]->scalar->bits;
 }
 
 bool hints_slots_are_independent(const char *name)

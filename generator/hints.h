@@ -14,6 +14,8 @@ const char *hints_for_slot(const char *name, unsigned slot, unsigned slot_count,
 bool hints_is_class(const char *hint);
 bool hints_class_holds(const char *hint, const Type *type);
 
+/* Whether the overloaded types make sense together. */
+bool hints_types_agree(const char *name, const Type *const *types);
 /* Whether the slots need not have the same number of lanes. */
 bool hints_slots_are_independent(const char *name);
 bool hints_is_conversion(const char *name);

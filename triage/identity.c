@@ -75,12 +75,22 @@ static GPtrArray *sorted_operations(const Program *program)
     return operations;
 }
 
-static bool names_nothing(const Outcome *outcome)
+static bool names_nothing(FailureKind kind, const char *signature)
 {
-    return outcome->kind == KIND_SIGNAL || outcome->kind == KIND_HANG ||
-           outcome->kind == KIND_OUT_OF_MEMORY ||
-           text_matches(outcome->signature,
-                        "know how to|^unsupported lib|^Undefined external|^Broken function");
+    return kind == KIND_SIGNAL || kind == KIND_HANG || kind == KIND_OUT_OF_MEMORY ||
+           text_matches(signature, "know how to|^unsupported lib|^Undefined external|^Broken "
+                                   "function|^unable to translate|^A call to built-in");
+}
+
+char *identity_cause(const Target *target, FailureKind kind, const char *signature, const char *backtrace)
+{
+    bool has_site = kind == KIND_SIGNAL && backtrace;
+    if (!has_site && names_nothing(kind, signature)) {
+        return NULL;
+    }
+    return g_strdup_printf("%s %d %s %.*s", target_backend(target)->name, target_uses_global_isel(target),
+                           signature, has_site ? (int)strcspn(backtrace, "\n") : 0,
+                           has_site ? backtrace : "");
 }
 
 char *identity_id(const Failure *failure, const Culprit *culprit)
@@ -89,10 +99,10 @@ char *identity_id(const Failure *failure, const Culprit *culprit)
     g_autoptr(GPtrArray) operations = sorted_operations(failure->program);
     g_autofree char *combination = g_strjoinv("+", (char **)operations->pdata);
     /* A type that cannot be passed fails as an argument or as a result by chance. */
-    const char *what = culprit->instruction     ? culprit->operation
-                       : culprit->operation     ? "signature"
-                       : names_nothing(outcome) ? combination
-                                                : "";
+    const char *what = culprit->instruction                               ? culprit->operation
+                       : culprit->operation                               ? "signature"
+                       : names_nothing(outcome->kind, outcome->signature) ? combination
+                                                                          : "";
     g_autofree char *key =
         g_strdup_printf("%d\n%s\n%s\n%s\n%s\n%s", SIGNATURE_SCHEME, target_backend(&failure->target)->name,
                         target_uses_global_isel(&failure->target) ? "global" : "dag",
@@ -124,7 +134,7 @@ static char *subject_of(const Failure *failure, const Culprit *culprit)
 static char *short_message(const Outcome *outcome)
 {
     g_autofree char *first =
-        text_replace(outcome->message, "(?:[.!](?: .*)?|: [%t]\\d.*| \\(in function.*)$", "");
+        text_replace(outcome->message, "(?:[.!](?: .*)?|: [%t]\\d.*|: call\\b.*| \\(in function.*)$", "");
     return g_utf8_strlen(first, -1) <= MAX_TITLE_MESSAGE ? g_steal_pointer(&first)
                                                          : g_utf8_substring(first, 0, MAX_TITLE_MESSAGE);
 }

@@ -13,4 +13,9 @@ typedef struct {
 Culprit identity_find_culprit(const Failure *failure);
 /* Twelve hex digits, the same in every database. */
 char *identity_id(const Failure *failure, const Culprit *culprit);
+/*
+ * What findings with one cause have in common, whatever their operation: the node, the faulting address or a
+ * telling message. NULL if the error says too little for that.
+ */
+char *identity_cause(const Target *target, FailureKind kind, const char *signature, const char *backtrace);
 char *identity_title(const Failure *failure, const Culprit *culprit);

@@ -4,6 +4,8 @@
 #include "triage/isolate.h"
 #include "triage/verify.h"
 
+#include <string.h>
+
 enum {
     HANG_ATTEMPTS = 120,
 };
@@ -20,7 +22,9 @@ struct Investigator {
     Judge *judge;
     GHashTable *memories; /* by target, symptom and a shape, a type or nothing */
     GHashTable
-        *culprits; /* the set of target, symptom and operation whose reduction ended in that operation */
+        *culprits;      /* the set of target, symptom and operation whose reduction ended in that operation */
+    GHashTable *causes; /* borrowed; may be NULL */
+    GArray *folded_traits;
 };
 
 static void clear_memory(gpointer data)
@@ -48,12 +52,18 @@ void investigator_free(Investigator *investigator)
     judge_free(investigator->judge);
     g_hash_table_unref(investigator->memories);
     g_hash_table_unref(investigator->culprits);
+    g_clear_pointer(&investigator->folded_traits, g_array_unref);
     g_free(investigator);
 }
 
 Judge *investigator_judge(Investigator *investigator)
 {
     return investigator->judge;
+}
+
+void investigator_fold_causes(Investigator *investigator, GHashTable *causes)
+{
+    investigator->causes = causes;
 }
 
 static bool confirm(Failure *failure)
@@ -89,7 +99,11 @@ static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
     }
     outcome_free(failure->outcome);
     failure->outcome = g_steal_pointer(&fresh);
-    return confirm(failure) || failure_try(failure, &failure->target, failure->program, COMPILE_FRESH);
+    if (options.is_wary) {
+        return confirm(failure);
+    }
+    options.is_wary = true;
+    return reduce_and_confirm(failure, options);
 }
 
 bool investigate_reduce(Failure *failure, ReduceOptions options)
@@ -173,7 +187,23 @@ static Memory *new_memory(Investigator *investigator, const Failure *failure, bo
 static Inquiry repeat(Memory *memory)
 {
     memory->hits++;
-    return (Inquiry){memory->one, memory->traits, true};
+    return (Inquiry){memory->one->id, memory->one, memory->traits, true};
+}
+
+/* The operation that an error is about always gets its finding, as does each of the target's intrinsics. */
+static const char *known_cause(const Investigator *investigator, const Failure *failure,
+                               const Instruction *lone)
+{
+    const Outcome *outcome = failure->outcome;
+    g_autofree char *words = g_ascii_strdown(outcome->signature, -1);
+    const char *name = lone->operation + (g_str_has_prefix(lone->operation, "llvm.") ? strlen("llvm.") : 0);
+    if (!investigator->causes || g_str_has_suffix(words, name) ||
+        target_owns_intrinsic(&failure->target, lone->operation)) {
+        return NULL;
+    }
+    g_autofree char *cause =
+        identity_cause(&failure->target, outcome->kind, outcome->signature, outcome->backtrace);
+    return cause ? g_hash_table_lookup(investigator->causes, cause) : NULL;
 }
 
 static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
@@ -185,9 +215,17 @@ static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
     if (memory) {
         return repeat(memory);
     }
+    g_autofree char *culprit_key = memory_key(failure, lone->operation);
+    const char *other = g_hash_table_contains(investigator->culprits, culprit_key)
+                            ? NULL
+                            : known_cause(investigator, failure, lone);
+    if (other) {
+        g_clear_pointer(&investigator->folded_traits, g_array_unref);
+        investigator->folded_traits = steering_traits_to_blame(failure->program, lone);
+        return (Inquiry){other, NULL, investigator->folded_traits, true};
+    }
     g_autoptr(Failure) seen =
         failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
-    g_autofree char *culprit_key = memory_key(failure, lone->operation);
     const char *operation = lone->operation;
     const char *types = instruction_types(lone);
     /* The finding has its reduced and confirmed case. This one only adds its types. */
@@ -213,7 +251,7 @@ static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
         g_array_append_vals(memory->traits, more->data, more->len);
     }
     g_hash_table_replace(investigator->memories, memory_key(seen, shape), memory);
-    return (Inquiry){memory->one, memory->traits};
+    return (Inquiry){memory->one->id, memory->one, memory->traits};
 }
 
 Inquiry investigate(Investigator *investigator, const Target *target, const Program *program,
@@ -241,5 +279,5 @@ Inquiry investigate(Investigator *investigator, const Target *target, const Prog
     memory = new_memory(investigator, failure, is_flaky, failure);
     memory->hits = hits;
     g_hash_table_replace(investigator->memories, key, memory);
-    return (Inquiry){memory->one, memory->traits};
+    return (Inquiry){memory->one->id, memory->one, memory->traits};
 }

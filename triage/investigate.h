@@ -14,9 +14,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Investigator, investigator_free)
 
 Judge *investigator_judge(Investigator *investigator);
 
-/* Both parts live until the investigator's next call. */
+/*
+ * Lends a table from identity_cause() to a finding's id. An operation that merely runs into a cause listed
+ * there is then counted under that finding, and gets none of its own.
+ */
+void investigator_fold_causes(Investigator *investigator, GHashTable *causes);
+
+/* The parts live until the investigator's next call. */
 typedef struct {
-    const Case *one;
+    const char *id;
+    const Case *one;      /* NULL if it was folded */
     const GArray *traits; /* to blame, as steering.h defines them */
     bool is_repeat;       /* this very case was returned before */
 } Inquiry;

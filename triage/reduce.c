@@ -53,6 +53,7 @@ typedef struct {
     Size size;
     GHashTable *tried; /* of checksums */
     unsigned attempts_left;
+    CompileFlags flags;
 } Reducer;
 
 static Size measure(const Program *program, const char *text)
@@ -105,7 +106,7 @@ static bool attempt(Reducer *reducer, Program *candidate)
         return false;
     }
     reducer->attempts_left--;
-    bool is_kept = failure_try(reducer->failure, &reducer->failure->target, candidate, 0);
+    bool is_kept = failure_try(reducer->failure, &reducer->failure->target, candidate, reducer->flags);
     reducer->size = is_kept ? size : reducer->size;
     return is_kept;
 }
@@ -217,7 +218,8 @@ void reduce(Failure *failure, ReduceOptions options)
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *text = program_text(failure->program);
     Reducer reducer = {failure, measure(failure->program, text), tried,
-                       options.max_attempts ? options.max_attempts : G_MAXUINT};
+                       options.max_attempts ? options.max_attempts : G_MAXUINT,
+                       options.is_wary ? COMPILE_FRESH : 0};
     if (failure->outcome->kind == KIND_HANG) {
         unsigned timeout_ms = HANG_TIMEOUT_MS + reducer.size.parts[SIZE_INSTRUCTIONS];
         compiler_set_limits(failure->compiler,
