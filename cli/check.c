@@ -22,7 +22,9 @@ static bool check_file(Options *options, const char *path, const Target *chosen,
         bool repeats = investigate_reduce(failure, (ReduceOptions){.max_attempts = 2000});
         g_autoptr(Judge) judge = judge_new(compiler);
         g_autoptr(Case) one = investigate_describe(judge, failure, !repeats);
-        json_array_append_new(found, fields_of_case(one));
+        json_t *fields = json_pack("{s:s, s:s}", "id", one->id, "title", one->title);
+        json_object_update_new(fields, fields_of_case(one));
+        json_array_append_new(found, fields);
         if (!options->wants_json) {
             printf("%s: error: %s [%s]\n", source->path, one->title,
                    repeats ? verdict_name(one->verdict) : "flaky");
