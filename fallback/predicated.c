@@ -117,7 +117,8 @@ Rewrite rewrite_predicated(Emitter *e, const Site *site)
     Type element = scalar_of(type_of(x[0]));
     bool on_pointers = LLVMGetTypeKind(element) == LLVMPointerTypeKind && !site_is(&plain, "icmp") &&
                        !site_is(&plain, "ptrtoint");
-    if (takes_floats(&plain) != is_float(element) || on_pointers) {
+    if (takes_floats(&plain) != is_float(element) || on_pointers ||
+        (site_is(&plain, "llvm.bswap") && width_of(element) % 16)) {
         return ILL_TYPED;
     }
     if (site_is(&plain, "icmp") || site_is(&plain, "fcmp")) {

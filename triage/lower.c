@@ -154,7 +154,11 @@ static bool examine_operations(Search *search, Lowering *lowering)
     bool has_grown = false;
     json_array_clear(lowering->refused);
     for (Place at = {0}; program_next(program, &at);) {
-        if (!instruction_stands_alone(at.instruction)) {
+        /* Alone, the call of an expansion would be one of an outside function, which a target may not allow.
+         */
+        const char *callee = at.instruction->callee;
+        if (!instruction_stands_alone(at.instruction) ||
+            (callee && g_str_has_prefix(callee, "@__isel_fallback_"))) {
             continue;
         }
         g_autofree char *shape = instruction_shape(at.instruction);
