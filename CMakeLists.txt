@@ -4,6 +4,9 @@ project(isel-triage VERSION 0.1.0 LANGUAGES C
 
 option(TRIAGE_WERROR "Treat warnings as errors" OFF)
 option(TRIAGE_SANITIZE "Build with ASan and UBSan" OFF)
+find_program(LIT lit PATHS /usr/lib/llvm-22/bin NO_DEFAULT_PATH)
+string(COMPARE NOTEQUAL ${LIT} LIT-NOTFOUND has_lit)
+option(BUILD_TESTING "Build the tests and benchmarks (default: if LLVM's lit is installed)" ${has_lit})
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -62,13 +65,22 @@ add_layer(reports layer_db)
 add_layer(triage layer_reports)
 add_layer(fuzz layer_triage)
 
+include(cmake/Page.cmake)
+embed_page(layer_reports)
+
 configure_file(scripts/triage-link-llvm bin/triage-link-llvm COPYONLY)
 install(PROGRAMS scripts/triage-link-llvm TYPE BIN)
 
-enable_testing()
 file(GLOB parts CONFIGURE_DEPENDS cli/CMakeLists.txt fallback/CMakeLists.txt triage/*/CMakeLists.txt
-     fuzz/*/CMakeLists.txt bench/CMakeLists.txt tests/CMakeLists.txt)
+     fuzz/*/CMakeLists.txt)
 foreach(part ${parts})
     cmake_path(GET part PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+if(BUILD_TESTING OR TRIAGE_BENCH)
+    add_subdirectory(bench)
+endif()
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -20,6 +20,7 @@
     X(show) \
     X(export) \
     X(replay) \
+    X(report) \
     X(targets) \
     X(gen)
 /* clang-format on */

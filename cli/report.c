@@ -1,0 +1,52 @@
+#include "cli/command.h"
+
+#include "codegen/file.h"
+#include "reports/html.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+static char *output_path;
+
+static const GOptionEntry entries[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output_path,
+     "The page to write (default: triage.html; - is standard output)", "FILE"},
+    {0},
+};
+
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static ExitStatus run(Options *options, GError **error)
+{
+    const char *path = output_path ? output_path : "triage.html";
+    g_autoptr(Store) store = options_open_store(options, STORE_READ, error);
+    if (store && is_same_file(path, store_path(store))) {
+        return command_fail(error, "%s: is the database; -o names the page to write", path);
+    }
+    g_autofree char *page = store ? html_report(store, error) : NULL;
+    if (!page || !file_write(path, page, -1, error)) {
+        return EXIT_ERROR;
+    }
+    if (!g_str_equal(path, "-")) {
+        fprintf(stderr, "Wrote %s; open it in a browser.\n", path);
+    }
+    return EXIT_DONE;
+}
+
+const Command command_report = {
+    "report",
+    "",
+    0,
+    0,
+    "Write the database as one HTML page",
+    "The page has what is new, every finding, progress and the support matrix. It "
+    "needs no network.\n\nExample:\n  triage report -o night.html",
+    OPTIONS_DATABASE,
+    entries,
+    run};

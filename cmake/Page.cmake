@@ -1,0 +1,22 @@
+# Joins the files of reports/html/ into one page, and that into a C array: html_template.
+function(embed_page target)
+    set(folder ${PROJECT_SOURCE_DIR}/reports/html)
+    set(scripts common.js findings.js plots.js matrix.js main.js)
+    foreach(name page.html page.css ${scripts})
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+    endforeach()
+    foreach(name ${scripts})
+        file(READ ${folder}/${name} text)
+        string(APPEND script "${text}")
+    endforeach()
+    file(READ ${folder}/page.css style)
+    file(READ ${folder}/page.html page)
+    string(CONFIGURE "${page}" page @ONLY)
+
+    string(HEX "${page}" digits)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes ${digits})
+    set(source ${PROJECT_BINARY_DIR}/html_template.c)
+    file(CONFIGURE OUTPUT ${source} @ONLY
+         CONTENT "#include \"reports/html.h\"\nconst unsigned char html_template[] = {@bytes@0};\n")
+    target_sources(${target} PRIVATE ${source})
+endfunction()
