@@ -84,3 +84,5 @@ if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+include(cmake/Package.cmake)

@@ -1,0 +1,289 @@
+triage(1)
+
+# NAME
+
+triage - find, judge, reduce and work around LLVM back-end failures
+
+# SYNOPSIS
+
+*triage* _command_ [_option_...] [_operand_...] [*--* _llc-flag_...]
+
+# DESCRIPTION
+
+*triage* finds the IR that an LLVM back end cannot compile, says whose fault it
+is, reduces it, keeps it in a database, and works around it. It loads any
+libLLVM from version 15 on, with no rebuild of LLVM.
+
+Results go to standard output and progress to standard error. The file name *-*
+is standard input or output. *triage* _command_ *--help* lists the options that
+a command takes, with an example, and *triage --version* prints the version.
+
+# COMMANDS
+
+## triage fuzz
+
+Run or resume a campaign. Without a limit it goes on until it is interrupted.
+Without a target it takes every GPU target, and every profile of *--profiles*.
+
+*--time* _time_
+	Stop after so long: 30s, 10m, 8h, 1h30m.
+
+*--runs* _n_
+	Stop after _n_ generated functions.
+
+*--seed* _n_
+	Seed the generator. The default is random.
+
+*--engine* _name_
+	*builtin* (the default), *afl* or *libfuzzer*.
+
+*--seeds* _dir_
+	Start from the .ll and .bc files in _dir_ too.
+
+*--fixed*
+	Vary neither CPU, features, optimization level nor selector.
+
+*--no-feedback*
+	Measure coverage, but do not follow it.
+
+*--no-target-intrinsics*
+	Write only generic IR.
+
+*--fail-on-new*
+	Exit 1 if a bug or a gap is new, or a fixed one is back.
+
+## triage sweep
+
+Try every operation on every type, and print the support matrix. Failures
+become findings.
+
+*--ops* _glob_,...
+	Only these operations.
+
+*--baseline* _file_
+	Compare with an earlier *sweep --json*, and exit 1 on a change.
+
+*--all*
+	List every result, not only bugs and gaps.
+
+*--matrix-only*
+	Only tell what compiles: no findings, verdicts or oldest CPUs.
+
+*--skipped*
+	Only list the intrinsics that are not tried, and why.
+
+## triage check _file_...
+
+List every failure in your own modules.
+
+## triage reduce _file_
+
+Minimize one failing module. The result fails in the same way and has a RUN
+line.
+
+*-o*, *--output* _file_
+	Write there, not to standard output.
+
+## triage lower _file_
+
+Replace the operations that a target cannot compile by plain IR that calls no
+library. If failures remain it exits 1, and still writes the module.
+
+*-o*, *--output* _file_
+	Write there, as bitcode if the name ends in .bc.
+
+*--force* _op_[:_type_],...
+	Expand these without trying: pow, frem:double, or *all*.
+
+*--try*
+	With *--force*, go on to expand whatever still fails.
+
+*--list*
+	Print the requests that give this result, not the module.
+
+## triage verify [_id_...]
+
+Check that the expansions remove the stored findings.
+
+*--values*
+	Instead, run the expansions on this machine against exact references.
+
+## triage list
+
+List the findings: regressions first, then bugs and gaps.
+
+*-a*, *--all*
+	Also list needs-feature and unsupported.
+
+## triage show _id_
+
+Print a finding as a bug report in Markdown. The start of an id is enough.
+
+*--ir*
+	Print only the reduced case, with its RUN line.
+
+## triage mark _id_ _state_ [_url_|_note_]
+
+Set a finding's state: *new*, *reported*, *wontfix*, *duplicate* or *fixed*.
+
+*--in* _version_
+	With *fixed*, the first LLVM that has the fix.
+
+## triage export _dir_
+
+Write findings as .ll files, ready for *replay*.
+
+*--queue*
+	Write the inputs kept for coverage instead.
+
+## triage replay _path_...
+
+Replay .ll files against their expected results, and exit 1 on a change.
+
+*--update*
+	Write today's results into the files.
+
+*--junit* _file_
+	Also write JUnit XML.
+
+*--label* _name_
+	The name of this LLVM in EXPECT lines. The default is its major version.
+
+## triage report
+
+Write the database as one self-contained HTML page.
+
+*-o*, *--output* _file_
+	The page to write. The default is triage.html.
+
+## triage merge _db_...
+
+Join databases into that of *--db*. Neither their order nor merging one again
+changes the result.
+
+## triage targets
+
+List the target profiles, or one target's CPUs and features.
+
+## triage gen
+
+Print one generated module.
+
+*--seed* _n_
+	Seed the generator. The default is 0.
+
+*--size* _n_
+	Write about _n_ operations.
+
+*--no-target-intrinsics*
+	Write only generic IR.
+
+# SHARED OPTIONS
+
+## Compiler and target
+
+*--llvm* _n_|_path_
+	A major version, or a libLLVM. The default is the newest installed.
+
+*-t*, *--target* _name_
+	A profile, *gpu* or *all*; may be repeated. A target may also be spelt as
+	for *llc*(1): *-mtriple=*, *-march=*, *-mcpu=*, *-mattr=*, *-O0* to *-O3*,
+	*-global-isel*, *-relocation-model=*, and further flags after *--*.
+
+*--profiles* _file_
+	Read further profiles.
+
+*--timeout* _seconds_
+	CPU time after which a case counts as hanging.
+
+*--memory* _mib_
+	Memory that a case may use.
+
+*-j*, *--jobs* _n_
+	Compile in _n_ processes. The default is one for each core.
+
+*--shard* _i_/_n_
+	Do part _i_ of _n_, counting from 1.
+
+## Choosing findings
+
+*-t*, *--target* _name_
+	Only those seen on this target.
+
+*--verdict* _verdict_
+	Only those with this verdict.
+
+*--kind* _kind_
+	Only those that end this way: *cannot-select*, *signal*, *hang* and so on.
+
+*--state* _state_
+	Only those in this state.
+
+*--ops* _glob_
+	Only these operations.
+
+*--new*
+	Only what the last campaign added, or saw return.
+
+## Database and output
+
+*--db* _file_
+	The database. The default is triage.db.
+
+*--json*
+	Print JSON.
+
+*-h*, *--help*
+	Print the command's options.
+
+# VERDICTS
+
+*bug*
+	Valid IR that crashes, hangs or cannot be selected. Worth reporting.
+
+*gap*
+	It needs a runtime routine that the target lacks.
+
+*needs-feature*
+	It compiles with another CPU or an added feature.
+
+*unsupported*
+	The target is not meant to compile it.
+
+# EXIT STATUS
+
+*0*
+	Done, even if a campaign found crashes.
+
+*1*
+	The thing checked does not hold.
+
+*2*
+	Bad usage or input, or *triage* itself failed.
+
+# ENVIRONMENT
+
+*TRIAGE_LLVM_DIRS*
+	The folders in which to look for libLLVM, with colons between, in place of
+	the system's.
+
+*XDG_CACHE_HOME*
+	Holds the catalogue of each LLVM's operations, which is safe to delete. The
+	default is ~/.cache.
+
+# EXAMPLES
+
+Fuzz two back ends overnight, and read the result:
+
+	triage fuzz --time 8h -t amdgcn -t nvptx64++
+triage report -o night.html
+
+Find out why a kernel does not compile, and work around it:
+
+	triage check kernel.ll++
+triage lower kernel.ll -o lowered.ll
+
+# SEE ALSO
+
+*llc*(1), and the manual in share/doc/isel-triage under the installation's
+prefix.
