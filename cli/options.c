@@ -27,6 +27,9 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
          {"llvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->llvm_choices,
           "A major version, or a libLLVM (default: the newest)", "N|PATH"}},
         {OPTIONS_COMPILER,
+         {"llc", 0, groups & OPTIONS_LLC ? 0 : G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME_ARRAY,
+          (void *)&options->llc_choices, "Run this llc in place of a libLLVM", "PATH"}},
+        {OPTIONS_COMPILER,
          {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options->timeout_s,
           "CPU time after which a case hangs (default: 5)", "SECONDS"}},
         {OPTIONS_COMPILER,
@@ -102,6 +105,11 @@ bool options_parse(Options *options, GOptionContext *context, OptionGroups group
         return false;
     }
     options->operands = g_strdupv(rest + 1);
+    if (options->llc_choices && !(groups & OPTIONS_LLC)) {
+        return error_set(
+            error,
+            "--llc works with check, reduce and replay; this command needs a libLLVM, which --llvm names");
+    }
     if (options->jobs < 1 || options->jobs > MAX_JOBS) {
         return error_set(error, "-j %d: choose from 1 to %d", options->jobs, MAX_JOBS);
     }
@@ -118,18 +126,20 @@ void options_clear(Options *options)
     g_strfreev(options->operands);
     g_free(options->database);
     g_strfreev(options->llvm_choices);
+    g_strfreev(options->llc_choices);
     g_strfreev(options->target_names);
     g_free(options->profiles_path);
     g_free(options->shard_text);
     g_clear_pointer(&options->compilers, g_hash_table_unref);
 }
 
-static Compiler *open_compiler(Options *options, const char *choice, GError **error)
+static Compiler *open_compiler(Options *options, const char *choice, bool is_llc, GError **error)
 {
-    Compiler *compiler = g_hash_table_lookup(options->compilers, choice ? choice : "");
-    if (!compiler && (compiler = compiler_open(choice, error))) {
+    g_autofree char *key = g_strconcat(is_llc ? "llc " : "library ", choice, NULL);
+    Compiler *compiler = g_hash_table_lookup(options->compilers, key);
+    if (!compiler && (compiler = (is_llc ? compiler_open_llc : compiler_open)(choice, error))) {
         compiler_set_limits(compiler, (Limits){(unsigned)(options->timeout_s * 1000), options->memory_mb});
-        g_hash_table_insert(options->compilers, g_strdup(choice ? choice : ""), compiler);
+        g_hash_table_insert(options->compilers, g_steal_pointer(&key), compiler);
     }
     return compiler;
 }
@@ -137,13 +147,23 @@ static Compiler *open_compiler(Options *options, const char *choice, GError **er
 GPtrArray *options_compilers(Options *options, const Target *target, GError **error)
 {
     g_autoptr(GPtrArray) compilers = g_ptr_array_new();
+    for (char **program = options->llc_choices; program && *program; program++) {
+        Compiler *compiler = open_compiler(options, *program, true, error);
+        if (!compiler) {
+            return NULL;
+        }
+        g_ptr_array_add(compilers, compiler);
+    }
+    if (compilers->len && !options->llvm_choices) {
+        return g_steal_pointer(&compilers);
+    }
     char *own[] = {(char *)(target ? target->library : NULL), NULL};
     char **choices = options->llvm_choices ? options->llvm_choices : own;
     for (char **choice = choices; choice == choices || *choice; choice++) {
         bool is_all = g_strcmp0(*choice, "all") == 0;
         g_auto(GStrv) installed = is_all ? library_installed() : NULL;
         for (guint i = 0; i == 0 || (is_all && i < g_strv_length(installed)); i++) {
-            Compiler *compiler = open_compiler(options, is_all ? installed[i] : *choice, error);
+            Compiler *compiler = open_compiler(options, is_all ? installed[i] : *choice, false, error);
             if (!compiler) {
                 return NULL;
             }
@@ -157,7 +177,7 @@ Compiler *options_compiler(Options *options, const Target *target, GError **erro
 {
     g_autoptr(GPtrArray) compilers = options_compilers(options, target, error);
     if (compilers && compilers->len > 1) {
-        (void)error_set(error, "this command works with one LLVM at a time; give --llvm once");
+        (void)error_set(error, "this command works with one LLVM at a time; give --llvm or --llc once");
         return NULL;
     }
     return compilers ? compilers->pdata[0] : NULL;

@@ -11,6 +11,7 @@ typedef enum {
     OPTIONS_TARGET = 1 << 3, /* with llc's own flags */
     OPTIONS_JOBS = 1 << 4,   /* with --shard */
     OPTIONS_FILTER = 1 << 5, /* those of filter.h */
+    OPTIONS_LLC = 1 << 8,    /* an outside llc may take the place of a library */
 } OptionGroups;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     gboolean wants_json;
     char *database; /* NULL unless given */
     GStrv llvm_choices;
+    GStrv llc_choices;
     double timeout_s;
     int memory_mb;
     GStrv target_names;

@@ -58,6 +58,6 @@ const Command command_reduce = {"reduce",
                                 "Minimize one failing module",
                                 "The result fails in the same way as the module's first failure, and has a "
                                 "RUN line.\n\nExample:\n  triage reduce crash.ll -o small.ll",
-                                OPTIONS_COMPILER | OPTIONS_TARGET,
+                                OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET,
                                 entries,
                                 run};

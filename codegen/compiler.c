@@ -2,6 +2,7 @@
 
 #include "codegen/channel.h"
 #include "codegen/library.h"
+#include "codegen/llc.h"
 #include "codegen/module.h"
 #include "codegen/process.h"
 #include "codegen/text.h"
@@ -24,6 +25,7 @@ typedef struct {
 
 struct Compiler {
     char *path;
+    bool is_llc;
     char *version;
     char *label;
     GStrv architectures;
@@ -140,6 +142,12 @@ Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job,
     /* The time limit is for a small case. A large module gets as much again for each 64 KiB. */
     gint64 timeout_ms =
         (gint64)compiler->limits.timeout_ms * (1 + (input ? g_bytes_get_size(input) >> 16 : 0));
+    if (compiler->is_llc) {
+        Llc llc = {compiler->path, {(unsigned)MIN(timeout_ms, G_MAXINT), compiler->limits.memory_mb}};
+        Outcome *outcome =
+            compiler->failure ? NULL : llc_run(&llc, target, job, arguments, input, &compiler->failure);
+        return outcome ? outcome : outcome_new(KIND_INVALID, compiler->failure->message);
+    }
     g_autoptr(json_t) request =
         json_pack("{s:I, s:o*, s:O*, s:I, s:i}", "job", (json_int_t)(uintptr_t)job, "target",
                   target ? target_arguments_json(target) : NULL, "arguments", arguments, "timeout_ms",
@@ -188,6 +196,7 @@ static void ask_job(Job *job)
 
 char *compiler_ask(Compiler *compiler, const char *option)
 {
+    g_assert(!compiler->is_llc);
     g_autoptr(json_t) argument = json_string(option);
     g_autoptr(Outcome) outcome = compiler_run(compiler, NULL, ask_job, argument, NULL, 0);
     return g_steal_pointer(&outcome->log);
@@ -208,19 +217,50 @@ char *compiler_label_of(const char *version)
     return g_strdup_printf("%ld%s%s", strtol(version, NULL, 10), fork ? "-" : "", fork ? fork : "");
 }
 
+static Compiler *new_compiler(char *path)
+{
+    Compiler *compiler = g_new0(Compiler, 1);
+    compiler->path = path;
+    compiler->limits = COMPILER_DEFAULT_LIMITS;
+    compiler->helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_helper);
+    compiler->memo = json_object();
+    compiler->architectures = g_new0(char *, 1);
+    return compiler;
+}
+
+Compiler *compiler_open_llc(const char *program, GError **error)
+{
+    char *path = llc_find(program, error);
+    g_autoptr(Compiler) compiler = path ? new_compiler(path) : NULL;
+    g_autofree char *banner = path ? llc_ask(&(Llc){path, compiler->limits}, "--version", error) : NULL;
+    if (!banner) {
+        return NULL;
+    }
+    compiler->is_llc = true;
+    compiler->version = text_capture(banner, "LLVM version (\\d\\S*)");
+    g_strfreev(compiler->architectures);
+    compiler->architectures = llc_architectures(banner);
+    g_autofree char *help = llc_ask(&(Llc){path, compiler->limits}, "--help", NULL);
+    if (!compiler->version || !help || !strstr(help, "llvm system compiler")) {
+        (void)error_set(error, "--llc %s: does not answer --version and --help as llc does", program);
+        return NULL;
+    }
+    compiler->label = compiler_label_of(compiler->version);
+    return g_steal_pointer(&compiler);
+}
+
+bool compiler_is_llc(const Compiler *compiler)
+{
+    return compiler->is_llc;
+}
+
 Compiler *compiler_open(const char *choice, GError **error)
 {
     char *path = library_find(choice, error);
     if (!path) {
         return NULL;
     }
-    g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
-    compiler->path = path;
-    compiler->limits = COMPILER_DEFAULT_LIMITS;
-    compiler->helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_helper);
-    compiler->memo = json_object();
-    compiler->architectures = g_new0(char *, 1);
-
+    g_autoptr(Compiler) compiler = new_compiler(path);
     g_autoptr(Outcome) listed = compiler_run(compiler, NULL, list_architectures_job, NULL, NULL, 0);
     g_autofree char *banner = compiler_ask(compiler, "--version");
     if (!compiler_is_sound(compiler, error)) {

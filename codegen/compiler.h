@@ -22,6 +22,9 @@ typedef enum {
 
 /* `choice` is as for library_find(). */
 Compiler *compiler_open(const char *choice, GError **error);
+/* Drives an outside llc, which can do the jobs of module.h and no others. */
+Compiler *compiler_open_llc(const char *program, GError **error);
+bool compiler_is_llc(const Compiler *compiler);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 

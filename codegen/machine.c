@@ -101,6 +101,14 @@ static bool check_features(Compiler *compiler, const Target *target, GError **er
     return true;
 }
 
+/* llc judges its own flags, and stops at one that it does not know. */
+static bool check_llc_flags(Compiler *compiler, const Target *target, GError **error)
+{
+    g_autoptr(Outcome) outcome = compiler_compile(compiler, target, "", 0);
+    return outcome->kind != KIND_INVALID ||
+           error_unavailable(error, "%s: %s", compiler_path(compiler), outcome->message);
+}
+
 static bool check_flags(Compiler *compiler, const Target *target, GError **error)
 {
     if (!json_object_get(compiler_memo(compiler), "options")) {
@@ -137,5 +145,6 @@ bool machine_validate(Compiler *compiler, const Target *target, GError **error)
         return false;
     }
     return check_features(compiler, target, error) &&
-           (!target->flags || check_flags(compiler, target, error));
+           (!target->flags ||
+            (compiler_is_llc(compiler) ? check_llc_flags : check_flags)(compiler, target, error));
 }

@@ -105,6 +105,11 @@ static void limit_self(unsigned timeout_ms, unsigned memory_mb)
     struct itimerval cpu = {.it_value = {timeout_ms / 1000, (long)(timeout_ms % 1000) * 1000}};
     setitimer(ITIMER_PROF, &cpu, NULL);
     alarm(timeout_ms ? 30 + timeout_ms / 50 : 0);
+    if (timeout_ms) {
+        /* Unlike a timer, this also reaches the children of a wrapper script. */
+        rlim_t seconds = timeout_ms / 1000 + 2;
+        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 2});
+    }
     if (memory_mb) {
         rlim_t bytes = (rlim_t)memory_mb << 20;
         setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
@@ -114,6 +119,13 @@ static void limit_self(unsigned timeout_ms, unsigned memory_mb)
 bool process_run(char *const *argv, const char *input, unsigned timeout_ms, unsigned memory_mb,
                  ProcessResult *result, GError **error)
 {
+    g_autoptr(GBytes) bytes = input ? g_bytes_new_static(input, strlen(input)) : NULL;
+    return process_run_bytes(argv, bytes, timeout_ms, memory_mb, result, error);
+}
+
+bool process_run_bytes(char *const *argv, GBytes *input, unsigned timeout_ms, unsigned memory_mb,
+                       ProcessResult *result, GError **error)
+{
     g_autofree char *program = g_find_program_in_path(argv[0]);
     if (!program) {
         return error_set(error, "%s: no such program", argv[0]);
@@ -122,8 +134,9 @@ bool process_run(char *const *argv, const char *input, unsigned timeout_ms, unsi
     for (int i = 0; i < 3; i++) {
         streams[i] = memfd_create("stream", MFD_CLOEXEC);
     }
-    ssize_t size = input ? (ssize_t)strlen(input) : 0;
-    pid_t pid = pwrite(streams[0], input ? input : "", size, 0) == size ? process_fork() : -1;
+    ssize_t size = input ? (ssize_t)g_bytes_get_size(input) : 0;
+    pid_t pid =
+        pwrite(streams[0], size ? g_bytes_get_data(input, NULL) : "", size, 0) == size ? process_fork() : -1;
     if (pid == 0) {
         for (int i = 0; i < 3; i++) {
             dup2(streams[i], i);

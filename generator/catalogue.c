@@ -120,6 +120,10 @@ bool catalogue_is_cached(Compiler *compiler, const Target *target)
 
 Catalogue *catalogue_load(Compiler *compiler, const Target *target, GError **error)
 {
+    if (compiler_is_llc(compiler)) {
+        (void)error_set(error, "%s: only a libLLVM can list its intrinsics", compiler_path(compiler));
+        return NULL;
+    }
     g_autofree char *path = cache_path(compiler, target);
     g_autoptr(json_t) json = json_load_file(path, 0, NULL);
     if (!json_get_text(json, "triple")) {

@@ -1,6 +1,8 @@
 #include "reports/markdown.h"
 
 #include "codegen/text.h"
+#include "reports/reproducer.h"
+#include "reports/versions.h"
 
 #include <string.h>
 
@@ -74,6 +76,11 @@ static void append_facts(GString *report, const Finding *finding)
     const Case *best = finding_best(finding);
     append_prose(g_string_append(report, "- LLVM version: "), best->llvm);
     g_string_append_c(report, '\n');
+    if (finding->results->len > 1) {
+        g_autofree char *versions = versions_sentence(finding->results);
+        append_prose(g_string_append(report, "- Versions: "), versions);
+        g_string_append_c(report, '\n');
+    }
     if (*best->pass) {
         append_code(g_string_append(report, "- Pass: "), best->pass);
         g_string_append_c(report, '\n');
@@ -104,6 +111,10 @@ char *markdown_report(const Finding *finding, bool is_fuzzed)
         g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, best->kind == KIND_HANG ? "(" : "", best->log,
                         best->kind == KIND_HANG ? ")" : "");
     append_block(report, "console", session);
+    g_autofree char *link = reproducer_explorer_link(best);
+    if (link) {
+        g_string_append_printf(report, "[Try it on trunk in Compiler Explorer](%s)\n\n", link);
+    }
     append_facts(report, finding);
     if (best->backtrace) {
         append_block(g_string_append(report, "Backtrace:\n\n"), "", best->backtrace);

@@ -1,6 +1,7 @@
 #include "reports/replay_report.h"
 
 #include "codegen/text.h"
+#include "reports/versions.h"
 
 static const char *const status_names[] = {"same", "fixed", "changed", "regressed", "new", "skipped"};
 
@@ -8,6 +9,7 @@ void replay_result_free(ReplayResult *result)
 {
     g_free(result->path);
     g_free(result->label);
+    g_free(result->llvm);
     g_free(result->expected);
     g_free(result->actual);
     g_free(result->reason);
@@ -54,16 +56,37 @@ char *replay_report_text(const GPtrArray *results)
     return g_string_free(text, FALSE);
 }
 
+char *replay_report_versions(const GPtrArray *results)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_autoptr(GHashTable) by_path =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < results->len; i++) {
+        const ReplayResult *result = results->pdata[i];
+        if (!g_hash_table_contains(by_path, result->path)) {
+            g_hash_table_insert(by_path, result->path, versions_new());
+            g_ptr_array_add(paths, result->path);
+        }
+        versions_add(g_hash_table_lookup(by_path, result->path), result->llvm, result->kind, NULL);
+    }
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *sentence = versions_sentence(g_hash_table_lookup(by_path, paths->pdata[i]));
+        g_string_append_printf(text, "%s: %s\n", (char *)paths->pdata[i], sentence);
+    }
+    return g_string_free(text, FALSE);
+}
+
 json_t *replay_report_json(const GPtrArray *results)
 {
     json_t *array = json_array();
     for (guint i = 0; i < results->len; i++) {
         const ReplayResult *result = results->pdata[i];
         json_array_append_new(
-            array, json_pack("{s:o, s:o, s:s, s:o, s:o, s:o}", "file", json_text(result->path), "label",
-                             json_text(result->label), "status", status_names[result->status], "expected",
-                             json_text(result->expected), "actual", json_text(result->actual), "reason",
-                             json_text(result->reason)));
+            array, json_pack("{s:o, s:o, s:o, s:s, s:o, s:o, s:o}", "file", json_text(result->path), "llvm",
+                             json_text(result->llvm), "label", json_text(result->label), "status",
+                             status_names[result->status], "expected", json_text(result->expected), "actual",
+                             json_text(result->actual), "reason", json_text(result->reason)));
     }
     return array;
 }

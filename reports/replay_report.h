@@ -1,9 +1,7 @@
 /* What `triage replay` found, as text, JSON and JUnit XML. Lists are arrays of ReplayResult. */
 #pragma once
 
-#include "codegen/json.h"
-
-#include <stdbool.h>
+#include "codegen/outcome.h"
 
 typedef enum {
     REPLAY_SAME,
@@ -23,6 +21,8 @@ typedef struct {
     char *actual;
     char *reason; /* for skipping */
     double seconds;
+    char *llvm;       /* the version */
+    FailureKind kind; /* KIND_INVALID if it was skipped */
 } ReplayResult;
 
 void replay_result_free(ReplayResult *result);
@@ -31,5 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReplayResult, replay_result_free)
 bool replay_status_fails(ReplayStatus status);
 /* A line for each result that is not as expected, and the totals. */
 char *replay_report_text(const GPtrArray *results);
+/* A line for each file that says where it fails and where it compiles. */
+char *replay_report_versions(const GPtrArray *results);
 json_t *replay_report_json(const GPtrArray *results);
 char *replay_report_junit(const GPtrArray *results);

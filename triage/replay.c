@@ -5,8 +5,17 @@
 #include "triage/expectation.h"
 #include "triage/source.h"
 
+/* An outside llc does not say in which pass it was stopped. */
+static bool is_bare_hang(const char *one, const char *other)
+{
+    return g_str_equal(one, "hang") && g_str_has_prefix(other, "hang: ");
+}
+
 static ReplayStatus compare(const char *expected, const char *actual)
 {
+    if (expected && (is_bare_hang(expected, actual) || is_bare_hang(actual, expected))) {
+        return REPLAY_SAME;
+    }
     return !expected                       ? REPLAY_NEW
            : g_str_equal(expected, actual) ? REPLAY_SAME
            : g_str_equal(actual, "ok")     ? REPLAY_FIXED
@@ -23,7 +32,8 @@ ReplayResult *replay_file(Compiler *compiler, const char *label, const char *pat
         return NULL;
     }
     g_autoptr(ReplayResult) result = g_new0(ReplayResult, 1);
-    *result = (ReplayResult){g_strdup(path), g_strdup(label), REPLAY_SKIPPED};
+    *result = (ReplayResult){g_strdup(path), g_strdup(label), REPLAY_SKIPPED,
+                             .llvm = g_strdup(compiler_version(compiler)), .kind = KIND_INVALID};
     const char *text = g_bytes_get_size(source->bytes) ? g_bytes_get_data(source->bytes, NULL) : "";
     result->expected = file_is_bitcode(text) ? NULL : expectation_find(text, label);
 
@@ -33,6 +43,7 @@ ReplayResult *replay_file(Compiler *compiler, const char *label, const char *pat
             compiler_run(compiler, &source->target, module_compile_job, NULL, source->bytes, COMPILE_FRESH);
         /* Reading it again gives the reason in words. A verifier of another version may be stricter, too. */
         if (outcome->kind != KIND_INVALID || source_read(source, compiler, &problem)) {
+            result->kind = outcome->kind;
             result->actual = expectation_of(outcome->kind, outcome->signature);
             result->status = compare(result->expected, result->actual);
         } else if (!result->expected && strstr(text, "; EXPECT ")) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static Outcome *attempt(Compiler *compiler, const Target *target, const char *ir)
+Outcome *survey_attempt(Compiler *compiler, const Target *target, const char *ir)
 {
     g_autoptr(GError) problem = NULL;
     if (!machine_validate(compiler, target, &problem)) {
@@ -22,7 +22,7 @@ bool survey_case(const GPtrArray *compilers, const Target *target, const char *i
 {
     for (guint i = 0; i < compilers->len; i++) {
         Compiler *compiler = compilers->pdata[i];
-        g_autoptr(Outcome) outcome = attempt(compiler, target, ir);
+        g_autoptr(Outcome) outcome = survey_attempt(compiler, target, ir);
         if (!compiler_is_sound(compiler, error)) {
             return false;
         }

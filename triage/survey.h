@@ -5,8 +5,10 @@
 #include "reports/versions.h"
 
 /*
- * Adds to `results` what each Compiler does with the IR in a fresh process. One that lacks its target, CPU,
- * syntax or intrinsics gets KIND_INVALID, with the reason as the message.
+ * Compiles the IR in a fresh process. An LLVM that lacks its target, CPU, syntax or intrinsics gives
+ * KIND_INVALID, with the reason as the message.
  */
+Outcome *survey_attempt(Compiler *compiler, const Target *target, const char *ir);
+/* Adds to `results` the attempt of each Compiler. */
 bool survey_case(const GPtrArray *compilers, const Target *target, const char *ir, GPtrArray *results,
                  GError **error);

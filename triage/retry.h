@@ -1,0 +1,10 @@
+/* Tries stored findings on other LLVMs. */
+#pragma once
+
+#include "db/findings.h"
+
+/*
+ * Records what each Compiler does with the finding's best case, in the finding and in the store. An open
+ * finding is marked fixed if an LLVM newer than all on which it fails compiles every one of its cases.
+ */
+bool retry_finding(Store *store, Finding *finding, const GPtrArray *compilers, GError **error);
