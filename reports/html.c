@@ -15,6 +15,7 @@ static json_t *describe(const Finding *finding, gint64 since_us)
     g_autofree char *flags = target_command_line(&best->target);
     json_t *json = fields_of_finding(finding);
     json_object_del(json, "occurrences");
+    json_object_set_new(json, "first_campaign", json_text(finding->first_campaign));
     json_object_update_new(
         json, json_pack("{s:o, s:o, s:o, s:o, s:I, s:I, s:b}", "ir", json_text(ir), "flags", json_text(flags),
                         "log", json_text(best->log), "backtrace", json_text(best->backtrace), "first_seen_us",

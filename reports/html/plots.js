@@ -4,9 +4,11 @@ const SERIES_COLOURS = ["#0f8b8d", "#8a56c9", "#c9508f", "#6b9a1f", "#a5682a", "
 // Turns a date into seconds of campaign. Idle time is cut out, and shards that overlap count once.
 function campaignClock() {
   const spans = [];
-  for (const { started, seconds } of data.campaigns) {
+  const found = groupBy(data.findings, (finding) => finding.first_campaign);
+  for (const { id, started, seconds } of data.campaigns) {
     const last = spans.at(-1);
-    const end = started + seconds * 1e6;
+    // One that is running, or was killed, has not stored all of its time.
+    const end = (found.get(id) ?? []).reduce((us, one) => Math.max(us, one.first_seen_us), started + seconds * 1e6);
     if (last && started <= last.end) last.end = Math.max(last.end, end);
     else spans.push({ start: started, end });
   }

@@ -7,7 +7,8 @@ INSERT INTO progress (campaign, target, seconds, runs, positions, opcodes, findi
   SELECT id, 'mipsel', value, value, seed * 10000 + value, seed * 100, 0 FROM campaigns, generate_series(1, 7001);
 
 INSERT INTO findings (id, scheme, first_seen, last_seen, first_campaign)
-  SELECT printf('%012x', value), 1, 1e15 + value * 1e6 + (value > 4900) * 864e8, 1e15 + 1e11, 'first'
+  SELECT printf('%012x', value), 1, 1e15 + value * 1e6 + (value > 4900) * 864e8, 1e15 + 1e11,
+         iif(value > 4900, 'second', 'first')
   FROM generate_series(1, 5000);
 INSERT INTO cases (finding, llvm, llc_args, types, target, title, kind, signature, message, pass, log, ir, size,
                    flaky, verdict, fallback)
