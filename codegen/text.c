@@ -37,8 +37,9 @@ char *text_replace(const char *text, const char *pattern, const char *replacemen
 bool text_has_word(const char *list, const char *word)
 {
     size_t length = strlen(word);
-    for (const char *at = list; length && at && (at = strstr(at, word)); at++) {
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length])) {
+    for (const char *at = list; length && at && (at = strchr(at, *word)); at++) {
+        if ((at == list || at[-1] == ' ') && !strncmp(at, word, length) &&
+            (at[length] == ' ' || !at[length])) {
             return true;
         }
     }

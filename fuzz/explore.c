@@ -10,10 +10,14 @@
 #include "generator/random.h"
 #include "triage/batch.h"
 
+#include <string.h>
+
 enum {
     BATCH_PROGRAMS = 12,
     BATCH_TRIALS = 32,
+    LONG_ENTRY_BYTES = 3000,
     UNOPTIMIZED_PERCENT = 15,
+    PLAIN_PERCENT = 45,   /* of generated functions */
     BACKLOG_PERCENT = 15, /* of the time, for judging target intrinsics that fail alone */
     /* What a step costs, in instructions compiled. */
     COST_OF_FUNCTION = 12,
@@ -133,7 +137,8 @@ static Program *pick_entry(const Step *step)
     for (int tries = 0; arena->queue->len && tries < 20; tries++) {
         guint one = random_below(random, arena->queue->len);
         guint other = random_below(random, arena->queue->len);
-        const QueueEntry *entry = ARENA_ENTRY(arena, MAX(one, other));
+        bool is_later_short = strlen(ARENA_ENTRY(arena, MAX(one, other))->ir) < LONG_ENTRY_BYTES;
+        const QueueEntry *entry = ARENA_ENTRY(arena, is_later_short ? MAX(one, other) : MIN(one, other));
         if (entry->variant == step->venue.variant) {
             return program_parse(entry->ir);
         }
@@ -150,8 +155,10 @@ static void write_programs(Step *step, guint count)
     g_autoptr(Program) donor = NULL;
     while (step->programs->len < count) {
         Program *entry = step->way == WAY_MUTATE ? pick_entry(step) : NULL;
+        generator.is_plain = !entry && random_percent(random, PLAIN_PERCENT);
+        unsigned size = generator.is_plain ? 20 + random_below(random, 100) : 2 + random_below(random, 30);
         g_ptr_array_add(step->programs, entry ? generator_mutate(&generator, entry, donor)
-                                              : generator_program(&generator, 2 + random_below(random, 36)));
+                                              : generator_program(&generator, size));
         program_free(donor);
         donor = entry;
     }

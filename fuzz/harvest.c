@@ -2,9 +2,11 @@
 
 #include "triage/investigate.h"
 
-/* One reduction must not hold a lane for long. A later occurrence goes further. */
 enum {
-    MAX_ATTEMPTS = 400
+    MAX_ATTEMPTS = 400, /* one reduction must not hold a lane for long */
+    /* A lane waits only this part of the time limit. It waits all of it once, to confirm a reduced hang. */
+    IMPATIENCE = 10,
+    LEAST_TIMEOUT_MS = 300,
 };
 
 struct Harvest {
@@ -21,8 +23,13 @@ Harvest *harvest_new(Lane *lane, GPtrArray *arenas)
     for (guint i = 0; i < arenas->len; i++) {
         const Site *site = ((Arena *)arenas->pdata[i])->site;
         if (!g_hash_table_contains(harvest->investigators, site->compiler)) {
+            Limits limits = compiler_limits(site->compiler);
+            ReduceOptions options = {MAX_ATTEMPTS, .reduces_flags = true,
+                                     .confirm_timeout_ms = limits.timeout_ms};
+            limits.timeout_ms = MIN(limits.timeout_ms, MAX(limits.timeout_ms / IMPATIENCE, LEAST_TIMEOUT_MS));
+            compiler_set_limits(site->compiler, limits);
             g_hash_table_insert(harvest->investigators, site->compiler,
-                                investigator_new(site->compiler, (ReduceOptions){MAX_ATTEMPTS, true}));
+                                investigator_new(site->compiler, options));
         }
         investigator_fold_causes(g_hash_table_lookup(harvest->investigators, site->compiler),
                                  ((Arena *)arenas->pdata[i])->causes);
@@ -58,9 +65,14 @@ void harvest_failure(Harvest *harvest, const Venue *venue, const Program *progra
     for (guint i = 0; i < inquiry.traits->len; i++) {
         json_array_append_new(traits, json_integer(g_array_index(inquiry.traits, guint32, i)));
     }
-    report(harvest, venue,
-           inquiry.is_repeat ? json_pack("{s:o, s:s}", "traits", traits, "repeat", inquiry.id)
-                             : json_pack("{s:o, s:o}", "traits", traits, "case", case_to_json(inquiry.one)));
+    json_t *event = json_pack("{s:o}", "traits", traits);
+    /* What was only slow is no finding, but is worth steering round. */
+    bool was_slow = inquiry.one && inquiry.one->kind == KIND_HANG && inquiry.one->is_flaky;
+    if (!was_slow) {
+        json_object_set_new(event, inquiry.is_repeat ? "repeat" : "case",
+                            inquiry.is_repeat ? json_string(inquiry.id) : case_to_json(inquiry.one));
+    }
+    report(harvest, venue, event);
 }
 
 unsigned harvest_success(Harvest *harvest, const Venue *venue, const Program *program, const GArray *features,

@@ -44,7 +44,7 @@ static const Type *random_aggregate(GRand *random)
 const Type *builder_any_type(Builder *builder)
 {
     GRand *random = builder->random;
-    unsigned draw = random_below(random, 82);
+    unsigned draw = builder->generator->is_plain ? 0 : random_below(random, 82);
     for (size_t i = 0; i < G_N_ELEMENTS(type_groups); draw -= type_groups[i++].weight) {
         if (draw < type_groups[i].weight) {
             g_autofree char *text = random_item(random, type_groups[i].types, ',');
@@ -92,7 +92,7 @@ void builder_begin(Builder *builder, const Generator *generator, Program *progra
                          edit_first_free_number(function)};
     builder->is_strict = strstr(function->suffix, "strictfp") != NULL;
     builder->may_add_parameters = function == PROGRAM_FUNCTION(program, 0);
-    bool has_target_forms = generator->target_forms && generator->target_forms->len;
+    bool has_target_forms = generator->target_forms && generator->target_forms->len && !generator->is_plain;
     builder->target_percent =
         !has_target_forms || random_percent(builder->random, 45) ? 0 : 10 + random_below(builder->random, 70);
     for (int i = 0; i < BUILDER_PALETTE; i++) {
@@ -311,8 +311,8 @@ char *builder_obtain(Builder *builder, const Type *type, Role role, unsigned lim
 /* Strict and ordinary floating point may not share a function. */
 static bool suits_function(const Builder *builder, const Form *form)
 {
-    if (!builder->is_strict || form_is_strict(form)) {
-        return builder->is_strict == form_is_strict(form);
+    if (!builder->is_strict || form->is_strict) {
+        return builder->is_strict == form->is_strict;
     }
     return !form->declaration && form->operation[0] != 'f' && !strstr(form->operation, "tofp");
 }
@@ -348,30 +348,18 @@ const char *builder_emit_form(Builder *builder, const Form *form)
     return builder_emit(builder, form->result, "%s", text);
 }
 
-/* Roughly how many plain instructions' time it takes to compile. */
-static unsigned cost_of(const Form *form)
-{
-    unsigned cost = 1;
-    for (guint i = 0; i <= form->operands->len; i++) {
-        const Type *type = i < form->operands->len ? FORM_OPERAND(form, i)->type : form->result;
-        unsigned words = (type->scalar->bits + 63) / 64;
-        cost = MAX(cost, MAX(type->count, 1) * MAX(words * words, 1));
-    }
-    bool expands = form->declaration || strstr(form->operation, "div") || strstr(form->operation, "rem") ||
-                   strstr(form->operation, "atomicrmw");
-    return expands ? 3 * cost : cost;
-}
-
 static const Form *draw_form(Builder *builder, const Type *type)
 {
     Catalogue *catalogue = builder->generator->catalogue;
-    const GPtrArray *forms = random_percent(builder->random, builder->is_strict ? 60 : 22)
+    const GPtrArray *forms = random_percent(builder->random, builder->is_strict             ? 60
+                                                             : builder->generator->is_plain ? 5
+                                                                                            : 24)
                                  ? catalogue_intrinsic_forms(catalogue, type)
                                  : NULL;
     forms = forms ? forms : catalogue_instruction_forms(catalogue, type);
     for (int tries = 0; forms->len && tries < 200; tries++) {
         const Form *form = random_element(builder->random, forms);
-        unsigned weight = form_is_strict(form) ? MAX_WEIGHT : form->weight;
+        unsigned weight = form->is_strict ? MAX_WEIGHT : form->weight;
         if (random_below(builder->random, MAX_WEIGHT) < weight && suits_function(builder, form)) {
             return form;
         }
@@ -394,9 +382,13 @@ const Form *builder_choose_form(Builder *builder, const Type *type)
         }
     }
     /* What is slow to compile is written less often, once it has been tried. */
-    bool is_tired =
-        best && !is_target && generator->steering && steering_promise(generator->steering, best) < 0.3;
-    return is_tired && random_below(builder->random, cost_of(best)) >= AFFORDABLE_COST ? NULL : best;
+    if (!best || is_target || best->cost <= AFFORDABLE_COST) {
+        return best;
+    }
+    bool is_tired = generator->steering && steering_promise(generator->steering, best) < 0.3;
+    return generator->is_plain || (is_tired && random_below(builder->random, best->cost) >= AFFORDABLE_COST)
+               ? NULL
+               : best;
 }
 
 void builder_keep_alive(Builder *builder, guint first)

@@ -1,11 +1,26 @@
 #include "generator/form.h"
 
 #include "generator/edit.h"
+#include "generator/hints.h"
 #include "generator/random.h"
 #include "generator/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static unsigned estimate_cost(const Form *form)
+{
+    unsigned cost = 1;
+    for (guint i = 0; i <= form->operands->len; i++) {
+        const Type *type = i < form->operands->len ? FORM_OPERAND(form, i)->type : form->result;
+        unsigned words = MAX((type->scalar->bits + 63) / 64, 1);
+        cost = MAX(cost, MAX(type->count, 1) * words * words);
+    }
+    const char *name = form->operation;
+    bool has_loop = strstr(name, "div") || strstr(name, "rem") || strstr(name, "atomicrmw") ||
+                    strstr(name, "cmpxchg") || strstr(name, ".mem") || strstr(name, "clmul");
+    return cost * (has_loop ? 6 : form->declaration ? 3 : 1);
+}
 
 Form *form_new(const char *operation, const Type *result, char *pattern, ...)
 {
@@ -18,6 +33,8 @@ Form *form_new(const char *operation, const Type *result, char *pattern, ...)
         g_array_append_val(form->operands, operand);
     }
     va_end(types);
+    form->is_strict = g_str_has_prefix(operation, "llvm.experimental.constrained.");
+    form->cost = estimate_cost(form);
     return form;
 }
 
@@ -28,7 +45,7 @@ Form *form_for_intrinsic(const char *declaration, const char *const *choices, un
     const char *at = entity->text + strlen("declare ");
     Form *form = form_new(entity->intrinsic, type_parse(&at), NULL, NULL);
     form->declaration = entity;
-    bool takes_flags = fast_math && form->result->scalar->kind == TYPE_FLOAT && !form_is_strict(form);
+    bool takes_flags = fast_math && form->result->scalar->kind == TYPE_FLOAT && !form->is_strict;
     bool is_variadic = strstr(at, "...)") != NULL;
     at = syntax_skip_name(syntax_skip_space(at));
     GString *pattern = g_string_new(NULL);
@@ -39,11 +56,15 @@ Form *form_for_intrinsic(const char *declaration, const char *const *choices, un
         at = syntax_skip_space(at + 1);
         FormOperand operand = {type_parse(&at), .choices = i < choice_count ? choices[i] : NULL};
         if (operand.type) {
+            operand.limit = operand.choices && i
+                                ? hints_immediate_limit(form->operation, FORM_OPERAND(form, 0)->type)
+                                : 0;
             g_array_append_val(form->operands, operand);
             g_string_append_printf(pattern, "%s%s $%u", i ? ", " : "", operand.type->text, i);
         }
     }
-    form->pattern = g_string_free(g_string_append(pattern, form_is_strict(form) ? ") strictfp" : ")"), FALSE);
+    form->pattern = g_string_free(g_string_append(pattern, form->is_strict ? ") strictfp" : ")"), FALSE);
+    form->cost = estimate_cost(form);
     return form;
 }
 
@@ -53,11 +74,6 @@ void form_free(Form *form)
     g_array_unref(form->operands);
     g_clear_pointer(&form->declaration, entity_unref);
     g_free(form);
-}
-
-bool form_is_strict(const Form *form)
-{
-    return g_str_has_prefix(form->operation, "llvm.experimental.constrained.");
 }
 
 /* Reversals, splats, slices, interleavings and blends each have instructions of their own. */
@@ -80,6 +96,14 @@ static void append_mask(GString *text, unsigned lanes, unsigned limit, GRand *ra
     g_string_append_c(text, '>');
 }
 
+/* Most calls with several odd immediates at once would be refused. */
+static char *choose_immediate(const FormOperand *operand, GRand *random)
+{
+    g_autofree char *chosen = random_item(random_percent(random, 35) ? random : NULL, operand->choices, '|');
+    return operand->limit && strtoul(chosen, NULL, 10) >= operand->limit ? g_strdup("0")
+                                                                         : g_steal_pointer(&chosen);
+}
+
 char *form_fill(const Form *form, char *const *values, GRand *random)
 {
     GString *text = g_string_new(NULL);
@@ -97,9 +121,8 @@ char *form_fill(const Form *form, char *const *values, GRand *random)
             append_mask(text, lanes, strtoul(at + 1, &at, 10), random);
         } else {
             unsigned index = strtoul(at + 1, &at, 10);
-            const char *choices = FORM_OPERAND(form, index)->choices;
-            chosen = choices ? random_item(random_percent(random, 35) ? random : NULL, choices, '|')
-                             : g_strdup(values[index]);
+            const FormOperand *operand = FORM_OPERAND(form, index);
+            chosen = operand->choices ? choose_immediate(operand, random) : g_strdup(values[index]);
         }
         g_string_append(text, chosen ? chosen : "");
     }

@@ -9,7 +9,7 @@
 typedef struct {
     const Type *type;
     Role role;
-    unsigned limit;      /* for ROLE_INDEX */
+    unsigned limit;      /* for ROLE_INDEX, and for an immediate if not 0 */
     const char *choices; /* set for an immediate or metadata: the accepted values, with | between */
 } FormOperand;
 
@@ -22,6 +22,8 @@ typedef struct {
     GArray *operands;
     Entity *declaration; /* of the intrinsic, or NULL */
     unsigned weight;     /* how much code uses it, against others on the same type */
+    bool is_strict;      /* constrained floating point */
+    unsigned cost;       /* roughly how many plain instructions' time it takes to compile */
 } Form;
 
 #define FORM_OPERAND(form, i) (&g_array_index((form)->operands, FormOperand, i))
@@ -34,7 +36,6 @@ Form *form_for_intrinsic(const char *declaration, const char *const *choices, un
 void form_free(Form *form);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Form, form_free)
 
-bool form_is_strict(const Form *form);
 /* `values` has one entry for each operand; those of immediates are not read. */
 char *form_fill(const Form *form, char *const *values, GRand *random);
 /* A function of the one operation on its parameters. With no `random`, in its plainest spelling. */

@@ -11,6 +11,7 @@ typedef struct {
     const Steering *steering;      /* may be NULL */
     const GPtrArray *target_forms; /* the forms of target intrinsics to draw from; may be NULL */
     bool is_guided;                /* prefer the forms with the most promise */
+    bool is_plain;                 /* keep to common scalars, which compile fast and have the most combines */
 } Generator;
 
 /* One function of about `size` instructions, and perhaps one that it calls. */

@@ -83,7 +83,7 @@ static const struct {
     {"llvm.vector.*interleave7", 0, "<14 x i32>,<14 x float>"},
     {"llvm.vector.*interleave8", 0, "<16 x i32>,<16 x float>"},
     {"llvm.ptrmask", 0, "ptr"},
-    {"llvm.ptrmask", 1, "i64"},
+    {"llvm.ptrmask", 1, "words"},
 
     /* With several slots that take anything, a blind search would not hit on the types that the hardware has.
      */
@@ -173,7 +173,15 @@ bool hints_is_conversion(const char *name)
         "llvm.fpto?i.sat *.constrained.fp* *.constrained.?itofp llvm.fptrunc.round *.l*round *.l*rint", name);
 }
 
-bool hints_first_immediate_is_mask(const char *name)
+bool hints_avoids_zero(const char *name)
 {
-    return g_str_has_prefix(name, "llvm.amdgcn.image.") && !text_has_glob("*.atomic.* *.bvh*", name);
+    return g_str_has_prefix(name, "llvm.amdgcn.image.") ? !text_has_glob("*.atomic.* *.bvh*", name)
+                                                        : strstr(name, ".fix") != NULL;
+}
+
+unsigned hints_immediate_limit(const char *name, const Type *first_operand)
+{
+    return text_has_glob("llvm.[su]???.fix*", name) ? first_operand->scalar->bits
+           : text_has_glob("*.splice*", name) ? first_operand->count
+                                              : text_has_glob("llvm.vector.extract llvm.vector.insert", name);
 }

@@ -19,5 +19,7 @@ bool hints_types_agree(const char *name, const Type *const *types);
 /* Whether the slots need not have the same number of lanes. */
 bool hints_slots_are_independent(const char *name);
 bool hints_is_conversion(const char *name);
-/* Whether 0 in its first immediate would make the call do nothing. */
-bool hints_first_immediate_is_mask(const char *name);
+/* A bound on its immediates that depends on the types, or 0. */
+unsigned hints_immediate_limit(const char *name, const Type *first_operand);
+/* Whether 0 in its first immediate would make the call trivial. */
+bool hints_avoids_zero(const char *name);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    LARGE_PROGRAM = 120, /* instructions; beyond this a program only shrinks or changes */
+    LARGE_PROGRAM = 50, /* instructions; beyond this a program only shrinks or changes */
     MAX_SPLICE = 8,
 };
 
@@ -135,11 +135,18 @@ static bool is_place_for_code(const Place *place)
 
 static bool random_place(const Program *program, GRand *random, Place *place)
 {
-    unsigned seen = 0;
+    unsigned count = 0;
     for (Place at = {0}; program_next(program, &at);) {
-        *place = is_place_for_code(&at) && random_below(random, ++seen) == 0 ? at : *place;
+        count++;
     }
-    return seen > 0;
+    /* Each block ends in a place for code, so there is one at or after any start. */
+    for (unsigned skipped = random_below(random, count); program_next(program, place);
+         skipped -= skipped > 0) {
+        if (!skipped && is_place_for_code(place)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The copy reads what the run itself made, and otherwise the values at hand. */
@@ -225,8 +232,8 @@ Program *generator_mutate(const Generator *generator, const Program *program, co
     Program *mutant = program_copy(program);
     /* Compiling costs far more than mutating, so a mutant differs all over. */
     unsigned size = program_instruction_count(program);
-    for (unsigned count = 1 + random_below(generator->random, 2 + MIN(size, LARGE_PROGRAM) * 2 / 3);
-         count > 0; count--) {
+    for (unsigned count = 1 + random_below(generator->random, 2 + MIN(size, LARGE_PROGRAM) / 2); count > 0;
+         count--) {
         mutate_once(generator, mutant, donor, size > LARGE_PROGRAM);
     }
     edit_prune(mutant, false);

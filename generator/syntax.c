@@ -90,18 +90,12 @@ const char *syntax_end_of_code(const char *line)
 
 const char *syntax_next_name(const char *at, const char *sigils, const char **end)
 {
-    while (*at) {
-        if (*at == '"') {
-            at = skip_string(at);
-        } else if (!g_ascii_isalnum(*at) && *at != ' ' && strchr("%@!#$", *at)) {
-            *end = syntax_skip_name(at);
-            if (strchr(sigils, *at)) {
-                return at;
-            }
-            at = *end;
-        } else {
-            at++;
+    while (*(at += strcspn(at, "\"%@!#$"))) {
+        *end = *at == '"' ? skip_string(at) : syntax_skip_name(at);
+        if (strchr(sigils, *at)) {
+            return at;
         }
+        at = *end;
     }
     return NULL;
 }

@@ -194,7 +194,8 @@ static char *objection_to(const Trial *trial, const Form *form)
 {
     g_autoptr(Program) program = form_program(form, trial->dialect->backend, NULL);
     g_autofree char *body = program_text(program);
-    g_autofree char *text = g_strdup_printf("target triple = \"%s\"\n%s", trial->dialect->triple, body);
+    g_autofree char *text = g_strdup_printf("target triple = \"%s\"\ntarget datalayout = \"%s\"\n%s",
+                                            trial->dialect->triple, trial->dialect->layout, body);
     Verifying verifying = {text};
     return guard_attempt(verify_text, &verifying) ? verifying.message
                                                   : g_strdup("the verifier crashes on it");
@@ -281,7 +282,7 @@ static void learn_choices(Trial *trial, Form *form, GPtrArray *candidates)
 static char *first_call(Trial *trial, Form *form)
 {
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    bool avoids_zero = hints_first_immediate_is_mask(trial->name);
+    bool avoids_zero = hints_avoids_zero(trial->name);
     for (guint i = 0; i < form->operands->len; i++) {
         GPtrArray *values = candidates_for(form, i);
         FORM_OPERAND(form, i)->choices = values->len ? values->pdata[avoids_zero && values->len > 1] : NULL;

@@ -8,6 +8,7 @@
 enum {
     MAX_WIDTH = 64,
     MAX_MODULE_BYTES = 60000,
+    BYTES_PER_MS = 30, /* several times slower than the slowest back end */
 };
 
 typedef struct {
@@ -106,6 +107,17 @@ static guint find_suspect(const Merged *merged, const Outcome *outcome)
     return merged->width == 1 ? 0 : MIN(named, merged->width);
 }
 
+/* The time limit is for one program. */
+static Outcome *compile(const BatchPlan *plan, const Merged *merged)
+{
+    Limits limits = compiler_limits(plan->compiler);
+    unsigned extra_ms = merged->width > 1 ? merged->text->len / BYTES_PER_MS : 0;
+    compiler_set_limits(plan->compiler, (Limits){limits.timeout_ms + extra_ms, limits.memory_mb});
+    Outcome *outcome = compiler_compile(plan->compiler, plan->target, merged->text->str, plan->flags);
+    compiler_set_limits(plan->compiler, limits);
+    return outcome;
+}
+
 /* A crash or a passed limit may be the work of the neighbours, and so may anything in a stateful back end. */
 static bool needs_retrial(const BatchPlan *plan, const Outcome *outcome)
 {
@@ -122,8 +134,7 @@ static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GA
     for (guint done = 0; done < pending->len;) {
         const guint *indices = &g_array_index(pending, guint, done);
         g_auto(Merged) merged = merge(programs, indices, MIN(width, pending->len - done));
-        g_autoptr(Outcome) outcome =
-            compiler_compile(plan->compiler, plan->target, merged.text->str, plan->flags);
+        g_autoptr(Outcome) outcome = compile(plan, &merged);
         guint suspect = find_suspect(&merged, outcome);
         if (outcome->kind == KIND_OK) {
             if (!report_successes(plan, &merged, indices, outcome)) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    HANG_ATTEMPTS = 120,
+    HANG_ATTEMPTS = 60,
 };
 
 typedef struct {
@@ -66,11 +66,16 @@ void investigator_fold_causes(Investigator *investigator, GHashTable *causes)
     investigator->causes = causes;
 }
 
-static bool confirm(Failure *failure)
+static bool confirm(Failure *failure, ReduceOptions options)
 {
     g_autoptr(Program) tidy = program_copy(failure->program);
     edit_tidy_names(tidy);
-    return failure_try(failure, &failure->target, tidy, COMPILE_FRESH);
+    Limits limits = compiler_limits(failure->compiler);
+    compiler_set_limits(failure->compiler,
+                        (Limits){MAX(limits.timeout_ms, options.confirm_timeout_ms), limits.memory_mb});
+    bool repeats = failure_try(failure, &failure->target, tidy, COMPILE_FRESH);
+    compiler_set_limits(failure->compiler, limits);
+    return repeats;
 }
 
 static void swap(Failure *a, Failure *b)
@@ -88,8 +93,11 @@ static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
     g_autoptr(Failure) other =
         failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
     reduce(failure, options);
-    if (confirm(failure)) {
+    if (confirm(failure, options)) {
         return true;
+    }
+    if (failure->outcome->kind == KIND_HANG && options.confirm_timeout_ms) {
+        return false;
     }
     /* The reducer works in a used worker, whose state may have kept the failure alive. */
     swap(failure, other);
@@ -100,7 +108,7 @@ static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
     outcome_free(failure->outcome);
     failure->outcome = g_steal_pointer(&fresh);
     if (options.is_wary) {
-        return confirm(failure);
+        return confirm(failure, options);
     }
     options.is_wary = true;
     return reduce_and_confirm(failure, options);
@@ -179,8 +187,9 @@ static Memory *new_memory(Investigator *investigator, const Failure *failure, bo
 {
     Memory *memory = g_rc_box_new0(Memory);
     memory->one = investigate_describe(investigator->judge, failure, is_flaky);
-    memory->traits = is_flaky ? g_array_new(FALSE, FALSE, sizeof(guint32))
-                              : steering_traits_to_blame(blamed->program, failure_lone_instruction(blamed));
+    memory->traits = is_flaky && failure->outcome->kind != KIND_HANG
+                         ? g_array_new(FALSE, FALSE, sizeof(guint32))
+                         : steering_traits_to_blame(blamed->program, failure_lone_instruction(blamed));
     return memory;
 }
 

@@ -10,7 +10,8 @@
 typedef struct {
     unsigned max_attempts; /* 0 for no limit */
     bool reduces_flags;
-    bool is_wary; /* each attempt gets a fresh worker */
+    unsigned confirm_timeout_ms; /* for a hang, where the compiler has a shorter limit set; else 0 */
+    bool is_wary;                /* each attempt gets a fresh worker */
 } ReduceOptions;
 
 /* Names are kept, so the result can be traced to the input. Call isolate_culprit() first: it is much faster.

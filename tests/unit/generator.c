@@ -1,0 +1,210 @@
+/* Seeded properties of the generator and the mutator, against the real verifier. */
+#include "generator/generator.h"
+#include "codegen/module.h"
+#include "codegen/profile.h"
+
+#include <string.h>
+
+enum {
+    PROGRAMS = 150,
+    MUTANTS = 3, /* of each, one from the other */
+};
+
+typedef struct {
+    const char *llvm;
+    const char *target;
+    const char *prefix;
+    unsigned intrinsics; /* that the library has with that prefix; 0 if not checked */
+} Setting;
+
+typedef struct {
+    Compiler *compiler;
+    Target target;
+    Catalogue *catalogue;
+    GPtrArray *target_forms;
+} Fixture;
+
+static void set_up(Fixture *fixture, gconstpointer data)
+{
+    const Setting *setting = data;
+    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
+    fixture->compiler = compiler_open(setting->llvm, NULL);
+    g_assert_true(profile_select_builtin(fixture->compiler, setting->target, targets, NULL));
+    fixture->target = g_array_index(targets, Target, 0);
+    fixture->catalogue = catalogue_load(fixture->compiler, &fixture->target, NULL);
+    fixture->target_forms = catalogue_target_forms(fixture->catalogue);
+}
+
+static void tear_down(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    g_ptr_array_unref(fixture->target_forms);
+    catalogue_free(fixture->catalogue);
+    compiler_free(fixture->compiler);
+}
+
+static void assert_verifies(const Fixture *fixture, const Program *program)
+{
+    g_autofree char *text = program_text(program);
+    g_autoptr(GBytes) input = g_bytes_new_static(text, strlen(text));
+    g_autoptr(Outcome) outcome =
+        compiler_run(fixture->compiler, &fixture->target, module_read_job, NULL, input, 0);
+    if (outcome->kind != KIND_OK) {
+        g_test_message("%s", text);
+        g_test_fail_printf("%s", outcome->log);
+    }
+}
+
+static void assert_reads_back(const Program *program)
+{
+    g_autofree char *text = program_annotated_text(program);
+    g_autoptr(Program) parsed = program_parse(text);
+    g_autofree char *again = program_annotated_text(parsed);
+    g_assert_cmpstr(again, ==, text);
+}
+
+static void test_programs(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Generator generator = {fixture->catalogue, random, NULL, fixture->target_forms};
+    g_autoptr(Program) donor = NULL;
+    for (unsigned i = 0; i < PROGRAMS; i++) {
+        g_autoptr(Program) program = generator_program(&generator, 1 + i % 40);
+        assert_verifies(fixture, program);
+        assert_reads_back(program);
+        for (int m = 0; m < MUTANTS; m++) {
+            g_autoptr(Program) parent = program;
+            program = generator_mutate(&generator, parent, donor);
+            assert_verifies(fixture, program);
+        }
+        program_free(donor);
+        donor = g_steal_pointer(&program);
+    }
+}
+
+static void test_catalogue(Fixture *fixture, gconstpointer data)
+{
+    const Setting *setting = data;
+    const GPtrArray *intrinsics = catalogue_intrinsics(fixture->catalogue);
+    unsigned listed = 0;
+    unsigned callable = 0;
+    for (guint i = 0; i < intrinsics->len; i++) {
+        const Intrinsic *intrinsic = intrinsics->pdata[i];
+        g_assert_true((intrinsic->forms->len > 0) != (intrinsic->reason != NULL));
+        g_assert_true(intrinsic->is_target == g_str_has_prefix(intrinsic->name, setting->prefix));
+        listed += intrinsic->is_target;
+        callable += intrinsic->is_target && intrinsic->forms->len;
+        if (intrinsic->forms->len) {
+            g_autoptr(Program) call =
+                form_program(intrinsic->forms->pdata[0], target_backend(&fixture->target), NULL);
+            assert_verifies(fixture, call);
+        }
+    }
+    g_assert_cmpuint(listed, ==, setting->intrinsics);
+    g_assert_cmpuint(callable * 100, >=, listed * 95);
+    g_assert_cmpuint(catalogue_find_intrinsic(fixture->catalogue, "llvm.pow")->forms->len, >, 10);
+}
+
+/* What a campaign must be able to write. */
+static void test_variety(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    static const char *const wanted[] = {"add ",
+                                         "fdiv ",
+                                         "fptoui ",
+                                         "icmp ",
+                                         "fcmp ",
+                                         "select ",
+                                         "shufflevector ",
+                                         "insertvalue ",
+                                         "load atomic ",
+                                         "atomicrmw ",
+                                         "cmpxchg ",
+                                         "fence ",
+                                         "syncscope",
+                                         "switch ",
+                                         "phi ",
+                                         "alloca ",
+                                         "@outside.",
+                                         "@callee",
+                                         "addrspace(3) global",
+                                         "ptx_kernel",
+                                         "@llvm.nvvm.",
+                                         "@llvm.fma",
+                                         "strictfp",
+                                         " nsw ",
+                                         " fast ",
+                                         "i256",
+                                         "i33",
+                                         "bfloat",
+                                         "fp128",
+                                         "<1 x ",
+                                         "<3 x ",
+                                         "<16 x ",
+                                         "<32 x ",
+                                         "x i1>"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    Generator generator = {fixture->catalogue, random, NULL, fixture->target_forms};
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (int i = 0; i < 1500; i++) {
+        g_autoptr(Program) program = generator_program(&generator, 20);
+        g_autofree char *text = program_text(program);
+        g_string_append(all, text);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
+        if (!strstr(all->str, wanted[i])) {
+            g_test_fail_printf("never wrote '%s'", wanted[i]);
+        }
+    }
+}
+
+static void test_steering(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    g_autoptr(Program) failing =
+        program_parse("define i32 @f(i32 %a, i32 %b) {\n  %v = add i32 %a, %b\n  ret i32 %v\n}\n");
+    g_autoptr(GArray) traits = steering_traits_to_blame(
+        failing, BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(failing, 0), 0), 0));
+    g_autoptr(Steering) steering = steering_new(NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int is_blamed = 0; is_blamed <= 1; is_blamed++) {
+        unsigned adds = 0;
+        for (int i = 0; i < 200; i++) {
+            g_autoptr(Program) program =
+                generator_program(&(Generator){fixture->catalogue, random, steering}, 20);
+            for (Place at = {0}; program_next(program, &at);) {
+                adds += instruction_is(at.instruction, "add") && at.instruction->type == type_of("i32");
+            }
+        }
+        g_assert_true(is_blamed ? adds == 0 : adds > 0);
+        for (guint i = 0; i < traits->len; i++) {
+            steering_blame(steering, g_array_index(traits, guint32, i));
+        }
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const Setting settings[] = {
+        {"22", "nvptx64", "llvm.nvvm.", 2569},
+        {"22", "amdgcn", "llvm.amdgcn.", 1457},
+        {"22", "mipsel", "llvm.mips.", 671},
+        {"22", "spirv64"},
+        {"19", "r600"},
+        {"15", "mipsel"},
+    };
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        g_autofree char *programs = g_strdup_printf("/programs/%s/%s", settings[i].llvm, settings[i].target);
+        g_autofree char *catalogue =
+            g_strdup_printf("/catalogue/%s/%s", settings[i].llvm, settings[i].target);
+        g_test_add(programs, Fixture, &settings[i], set_up, test_programs, tear_down);
+        if (settings[i].intrinsics) {
+            g_test_add(catalogue, Fixture, &settings[i], set_up, test_catalogue, tear_down);
+        }
+    }
+    g_test_add("/variety", Fixture, &settings[0], set_up, test_variety, tear_down);
+    g_test_add("/steering", Fixture, &settings[2], set_up, test_steering, tear_down);
+    return g_test_run();
+}
