@@ -84,9 +84,9 @@ GPtrArray *filter_load_findings(Store *store, GError **error)
 {
     g_autoptr(json_t) campaigns = check_filters(error) ? campaigns_load(store, error) : NULL;
     GPtrArray *findings = campaigns ? findings_load(store, error) : NULL;
+    gint64 since_us = only_new ? campaigns_last_start(campaigns) : G_MININT64;
     for (guint i = findings ? findings->len : 0; i-- > 0;) {
-        if (!is_wanted(findings->pdata[i]) ||
-            (only_new && !finding_is_news(findings->pdata[i], campaigns_last_start(campaigns)))) {
+        if (!is_wanted(findings->pdata[i]) || !finding_is_news(findings->pdata[i], since_us)) {
             g_ptr_array_remove_index(findings, i);
         }
     }
@@ -95,5 +95,10 @@ GPtrArray *filter_load_findings(Store *store, GError **error)
 
 bool filter_is_specific(void)
 {
-    return verdicts || operations || states;
+    return verdicts || kinds || operations || states;
+}
+
+bool filter_is_given(void)
+{
+    return filter_is_specific() || targets || only_new;
 }

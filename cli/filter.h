@@ -9,6 +9,6 @@ extern const GOptionEntry filter_entries[];
 
 /* The findings of the database that pass the filters, as an array of Finding. */
 GPtrArray *filter_load_findings(Store *store, GError **error);
-/* Whether the user asked for particular verdicts, operations or states, which then are not to be folded away.
- */
+/* Whether particular verdicts, kinds, operations or states were asked for, which are not to be folded. */
 bool filter_is_specific(void);
+bool filter_is_given(void);

@@ -87,7 +87,7 @@ static ExitStatus conclude(const Options *options, Store *store, json_t *summary
         if (finding_is_news(finding, start_us)) {
             g_ptr_array_add(added, (gpointer)finding);
             json_array_append_new(ids, json_string(finding->id));
-            is_alarming |= finding->has_returned || finding_best(finding)->verdict <= VERDICT_GAP;
+            is_alarming |= finding_is_alarming(finding);
         }
     }
     json_object_set_new(summary, "new", ids);

@@ -30,7 +30,7 @@ static ExitStatus run(Options *options, GError **error)
         g_autofree char *table = listing_text(findings, !shows_all && !filter_is_specific(), 0);
         fputs(table, stdout);
     } else {
-        fputs("No findings.\n", stderr);
+        fputs(filter_is_given() ? "No finding passes these filters.\n" : "No findings.\n", stderr);
     }
     return EXIT_DONE;
 }

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "cli/filter.h"
+#include "codegen/process.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -18,9 +19,11 @@
     X(verify) \
     X(list) \
     X(show) \
+    X(mark) \
     X(export) \
     X(replay) \
     X(report) \
+    X(merge) \
     X(targets) \
     X(gen)
 /* clang-format on */
@@ -104,6 +107,7 @@ int main(int argc, char **argv)
 {
     /* Only the character set: numbers and messages must be the same everywhere. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    process_survive_size_limit();
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_ERROR;

@@ -183,6 +183,11 @@ bool process_interrupted(void)
     return interrupted;
 }
 
+void process_survive_size_limit(void)
+{
+    signal(SIGXFSZ, SIG_IGN);
+}
+
 char *process_installed_path(const char *relative)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);

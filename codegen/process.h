@@ -42,6 +42,8 @@ GString *process_read_capture(int fd);
 /* After this, SIGINT, SIGTERM and SIGHUP only make process_interrupted() true. */
 void process_catch_interrupts(void);
 bool process_interrupted(void);
+/* After this, a write past `ulimit -f` fails as on a full disk, instead of killing. */
+void process_survive_size_limit(void);
 
 /* The path of an installed part, given relative to the prefix: "lib/isel-triage/NAME". */
 char *process_installed_path(const char *relative);

@@ -2,18 +2,25 @@
 
 #include "db/sql.h"
 
+char *campaigns_begin_shard(Store *store, const char *command, const char *version, json_t *targets,
+                            gint64 seed, unsigned index, unsigned count, GError **error)
+{
+    g_autofree char *id = g_uuid_string_random();
+    json_t *row = json_pack("{s:s, s:s, s:s, s:o, s:I, s:I, s:i, s:i}", "id", id, "command", command, "llvm",
+                            version, "targets", targets, "seed", (json_int_t)seed, "now",
+                            (json_int_t)g_get_real_time(), "shard", index + 1, "shards", count);
+    bool ok = sql_write(store,
+                        "INSERT INTO campaigns "
+                        "VALUES (:id, :command, :llvm, :targets, :seed, :now, 0, 0, :shard, :shards)",
+                        row, error) &&
+              store_commit(store, error);
+    return ok ? g_steal_pointer(&id) : NULL;
+}
+
 char *campaigns_begin(Store *store, const char *command, const char *version, json_t *targets, gint64 seed,
                       GError **error)
 {
-    g_autofree char *id = g_uuid_string_random();
-    json_t *row =
-        json_pack("{s:s, s:s, s:s, s:o, s:I, s:I}", "id", id, "command", command, "llvm", version, "targets",
-                  targets, "seed", (json_int_t)seed, "now", (json_int_t)g_get_real_time());
-    bool ok =
-        sql_write(store, "INSERT INTO campaigns VALUES (:id, :command, :llvm, :targets, :seed, :now, 0, 0)",
-                  row, error) &&
-        store_commit(store, error);
-    return ok ? g_steal_pointer(&id) : NULL;
+    return campaigns_begin_shard(store, command, version, targets, seed, 0, 1, error);
 }
 
 bool campaigns_update(Store *store, const char *id, double seconds, gint64 runs, GError **error)
@@ -26,23 +33,37 @@ bool campaigns_update(Store *store, const char *id, double seconds, gint64 runs,
 json_t *campaigns_load(Store *store, GError **error)
 {
     return sql_read(store,
-                    "SELECT id, command, llvm, targets AS targets_json, seed, started, seconds, runs FROM "
-                    "campaigns ORDER BY started, id",
+                    "SELECT id, command, llvm, targets AS targets_json, seed, started, seconds, runs,"
+                    "  shard, shards FROM campaigns ORDER BY started, id",
                     NULL, error);
+}
+
+/* Whether campaign `next` is a shard that those from `first` on lack. A scheduler may run it much later. */
+static bool is_further_shard(const json_t *campaigns, size_t first, size_t next)
+{
+    const json_t *candidate = json_array_get(campaigns, next);
+    for (size_t i = first; i < next; i++) {
+        const json_t *earlier = json_array_get(campaigns, i);
+        if (json_get_integer(earlier, "shards") != json_get_integer(candidate, "shards") ||
+            json_get_integer(earlier, "shard") == json_get_integer(candidate, "shard")) {
+            return false;
+        }
+    }
+    return true;
 }
 
 gint64 campaigns_last_start(const json_t *campaigns)
 {
-    gint64 start_us = 0;
+    size_t first = 0;
     gint64 end_us = 0;
     for (size_t i = 0; i < json_array_size(campaigns); i++) {
         const json_t *campaign = json_array_get(campaigns, i);
         gint64 started_us = json_get_integer(campaign, "started");
-        start_us = started_us > end_us ? started_us : start_us;
-        end_us = MAX(end_us, started_us + (gint64)(json_number_value(json_object_get(campaign, "seconds")) *
-                                                   G_USEC_PER_SEC));
+        double seconds = json_number_value(json_object_get(campaign, "seconds"));
+        first = started_us > end_us && !is_further_shard(campaigns, first, i) ? i : first;
+        end_us = MAX(end_us, started_us + (gint64)(seconds * G_USEC_PER_SEC));
     }
-    return start_us;
+    return json_get_integer(json_array_get(campaigns, first), "started");
 }
 
 bool campaigns_add_progress(Store *store, json_t *row, GError **error)

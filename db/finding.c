@@ -1,5 +1,7 @@
 #include "db/finding.h"
 
+#include <string.h>
+
 static const char *const verdict_names[] = {"bug", "gap", "needs-feature", "unsupported", NULL};
 
 static const struct {
@@ -113,6 +115,7 @@ void finding_free(Finding *finding)
     g_free(finding->id);
     g_free(finding->state);
     g_free(finding->note);
+    g_free(finding->fixed_in);
     g_free(finding->first_campaign);
     g_ptr_array_unref(finding->cases);
     g_ptr_array_unref(finding->results);
@@ -150,5 +153,34 @@ bool finding_is_regression(const Finding *finding)
 
 bool finding_is_news(const Finding *finding, gint64 since_us)
 {
-    return (finding->has_returned ? finding->last_seen_us : finding->first_seen_us) >= since_us;
+    return MAX(finding->first_seen_us, finding->returned_us) >= since_us;
+}
+
+bool finding_is_alarming(const Finding *finding)
+{
+    return finding->has_returned ||
+           (finding_best(finding)->verdict <= VERDICT_GAP && g_str_equal(finding->state, "new"));
+}
+
+const char *finding_likely_fix(const Finding *finding)
+{
+    const char *failing = "";
+    for (guint i = 0; i < finding->cases->len; i++) {
+        const Case *one = finding->cases->pdata[i];
+        failing = strverscmp(one->llvm, failing) > 0 ? one->llvm : failing;
+    }
+    const char *compiling = NULL;
+    for (guint i = 0; i < finding->results->len; i++) {
+        const Result *result = finding->results->pdata[i];
+        if (strverscmp(result->llvm, failing) < 0) {
+            continue;
+        }
+        if (kind_is_failure(result->kind)) {
+            failing = result->llvm;
+            compiling = NULL;
+        } else if (result->kind == KIND_OK && !compiling) {
+            compiling = result->llvm;
+        }
+    }
+    return compiling ? compiling : failing;
 }

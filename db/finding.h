@@ -70,7 +70,9 @@ typedef struct {
     gint64 first_seen_us; /* since the epoch */
     gint64 last_seen_us;
     char *first_campaign;
-    bool has_returned;  /* seen again after it was marked fixed */
+    char *fixed_in;     /* the first LLVM with the fix; NULL unless it is marked fixed */
+    bool has_returned;  /* seen again since, on that LLVM or a later one */
+    gint64 returned_us; /* when it last was, or 0 */
     GPtrArray *cases;   /* never empty; the best first: the gravest verdict, repeatable, small */
     GPtrArray *results; /* oldest LLVM first */
 } Finding;
@@ -86,3 +88,7 @@ GStrv finding_types(const Finding *finding);
 bool finding_is_regression(const Finding *finding);
 /* Whether it was first seen, or came back after being fixed, at that time or later. */
 bool finding_is_news(const Finding *finding, gint64 since_us);
+/* Whether, as news, it should fail a nightly job. */
+bool finding_is_alarming(const Finding *finding);
+/* The oldest LLVM known to compile it since it last failed, else the newest known to fail. Borrowed. */
+const char *finding_likely_fix(const Finding *finding);

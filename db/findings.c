@@ -48,6 +48,8 @@ bool findings_add_case(Store *store, const Case *one, const char *campaign, bool
                "  :needs, :evidence, :fallback) "
                "WHERE (excluded.rank, excluded.ir) < (rank, ir)",
                case_to_json(one), error) &&
+           sql_write(store, "REPLACE INTO sightings VALUES (:id, :llvm, :now)",
+                     json_pack("{s:s, s:s, s:I}", "id", one->id, "llvm", one->llvm, "now", now()), error) &&
            findings_add_count(store, one->id, 1, campaign, error) &&
            (one->is_flaky || findings_set_result(store, one->id, one->llvm, one->kind, one->message, error));
 }
@@ -69,13 +71,19 @@ bool findings_set_fallback(Store *store, const Case *one, GError **error)
                      case_to_json(one), error);
 }
 
-bool findings_mark(Store *store, const char *id, const char *state, const char *note, GError **error)
+bool findings_mark(Store *store, const char *id, const char *state, const char *note, const char *fixed_in,
+                   GError **error)
 {
-    return sql_write(
-        store,
-        "UPDATE findings SET state = :state, note = coalesce(:note, note), marked = :now WHERE id = :id",
-        json_pack("{s:s, s:s, s:o, s:I}", "id", id, "state", state, "note", json_text(note), "now", now()),
-        error);
+    /* A mark is later than all that it follows, even if that came from a machine whose clock is ahead. */
+    return sql_write(store,
+                     "UPDATE findings SET state = :state, fixed_in = :fixed_in,"
+                     "  marked = max(:now, marked + 1, last_seen + 1),"
+                     "  note = nullif(coalesce(:note, note), ''),"
+                     "  noted = iif(:note IS NULL, noted, max(:now, noted + 1)) "
+                     "WHERE id = :id",
+                     json_pack("{s:s, s:s, s:o, s:o, s:I}", "id", id, "state", state, "note", json_text(note),
+                               "fixed_in", json_text(fixed_in), "now", now()),
+                     error);
 }
 
 static Finding *finding_from_row(const json_t *row)
@@ -88,7 +96,9 @@ static Finding *finding_from_row(const json_t *row)
     finding->first_seen_us = json_get_integer(row, "first_seen");
     finding->last_seen_us = json_get_integer(row, "last_seen");
     finding->first_campaign = g_strdup(json_get_text(row, "first_campaign"));
-    finding->has_returned = json_get_integer(row, "returned");
+    finding->fixed_in = g_strdup(json_get_text(row, "fixed_in"));
+    finding->returned_us = json_get_integer(row, "returned");
+    finding->has_returned = finding->returned_us > 0;
     return finding;
 }
 
@@ -133,12 +143,14 @@ static void attach_rows(GHashTable *by_id, const json_t *cases, const json_t *re
 static GPtrArray *load(Store *store, const char *prefix, GError **error)
 {
     g_autoptr(json_t) values = json_pack("{s:o}", "prefix", json_text(prefix));
-    g_autoptr(json_t) rows = sql_read(store,
-                                      "SELECT *, (SELECT sum(count) FROM counts WHERE finding = id) AS "
-                                      "count, state = 'fixed' AND last_seen > marked AS returned "
-                                      "FROM findings WHERE id BETWEEN :prefix AND :prefix || '~' AND EXISTS "
-                                      "(SELECT 1 FROM cases WHERE finding = id)",
-                                      json_incref(values), error);
+    g_autoptr(json_t) rows =
+        sql_read(store,
+                 "SELECT *, (SELECT sum(count) FROM counts WHERE finding = id) AS count,"
+                 "  (SELECT max(seen) FROM sightings WHERE finding = id AND seen > marked"
+                 "   AND llvm >= fixed_in COLLATE version) AS returned "
+                 "FROM findings WHERE id BETWEEN :prefix AND :prefix || '~'"
+                 "  AND EXISTS (SELECT 1 FROM cases WHERE finding = id)",
+                 json_incref(values), error);
     g_autoptr(json_t) cases =
         rows ? sql_read(store,
                         "SELECT finding AS id, llc_args AS llc_args_json, needs AS needs_json, llvm, types, "
@@ -178,12 +190,12 @@ Finding *findings_get(Store *store, const char *id, GError **error)
                                          json_pack("{s:o}", "id", json_text(id)), error);
     const char *current = json_get_text(json_array_get(aliases, 0), "finding");
     g_autoptr(GPtrArray) found = aliases ? load(store, current ? current : id, error) : NULL;
-    if (found && found->len == 1) {
+    if (found && found->len == 1 && *id) {
         return g_ptr_array_steal_index(found, 0);
     }
     if (found) {
         (void)error_set(error, "%s: %s '%s'; `triage list --all` shows the ids", store_path(store),
-                        found->len ? "several findings start with" : "holds no finding", id);
+                        found->len && *id ? "several findings start with" : "holds no finding", id);
     }
     return NULL;
 }

@@ -13,8 +13,9 @@ bool findings_set_result(Store *store, const char *id, const char *version, Fail
                          const char *message, GError **error);
 /* Stores the case's `fallback` as it now is. */
 bool findings_set_fallback(Store *store, const Case *one, GError **error);
-/* A NULL note keeps the old one. */
-bool findings_mark(Store *store, const char *id, const char *state, const char *note, GError **error);
+/* A NULL note keeps the old one, and an empty one removes it. `fixed_in` is NULL for other states. */
+bool findings_mark(Store *store, const char *id, const char *state, const char *note, const char *fixed_in,
+                   GError **error);
 
 /* An array of Finding: regressions first, then by verdict, target and title. */
 GPtrArray *findings_load(Store *store, GError **error);

@@ -3,13 +3,19 @@
 #include "db/schema.h"
 #include "db/sql.h"
 
+#include <errno.h>
 #include <glib/gstdio.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
-    BUSY_TIMEOUT_MS = 60000
+    BUSY_TIMEOUT_MS = 60000,
+    /* Offsets in SQLite's file header. */
+    HEADER_USER_VERSION = 60,
+    HEADER_APPLICATION_ID = 68,
+    HEADER_BYTES = 100,
 };
 
 struct Store {
@@ -20,7 +26,10 @@ struct Store {
 
 static bool fail(const Store *store, GError **error)
 {
-    return error_set(error, "%s: %s", store->path, sqlite3_errmsg(store->handle));
+    int code = sqlite3_errcode(store->handle);
+    int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(store->handle) : 0;
+    return error_set(error, "%s: %s%s%s", store->path, sqlite3_errmsg(store->handle), cause ? ": " : "",
+                     cause ? g_strerror(cause) : "");
 }
 
 static bool execute(Store *store, const char *script, GError **error)
@@ -103,41 +112,63 @@ bool store_commit(Store *store, GError **error)
     return sqlite3_get_autocommit(store->handle) || execute(store, "COMMIT", error);
 }
 
+bool store_check(Store *store, GError **error)
+{
+    g_autoptr(json_t) rows = sql_read(store, "PRAGMA quick_check(1)", NULL, error);
+    return rows && (g_strcmp0(json_get_text(json_array_get(rows, 0), "quick_check"), "ok") == 0 ||
+                    error_set(error, "%s: the database is damaged", store->path));
+}
+
+static bool check_version(const Store *store, gint64 version, GError **error)
+{
+    return (version >= 0 && version <= (gint64)schema_version) ||
+           error_set(error, "%s: written by a newer isel-triage (schema %u; this one reads up to %zu)",
+                     store->path, (unsigned)version, schema_version);
+}
+
+static guint32 header_field(const guint8 *header, size_t offset)
+{
+    guint32 value;
+    memcpy(&value, header + offset, sizeof value);
+    return GUINT32_FROM_BE(value);
+}
+
+/*
+ * Any statement may replay a journal or make side files, so the header is looked at first. It is read through
+ * SQLite's descriptor, because closing another would drop this process's locks.
+ */
+static bool check_header(Store *store, GError **error)
+{
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(store->handle, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
+    GStatBuf status;
+    if (g_stat(store->path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return error_set(error, "%s: not a regular file", store->path);
+    }
+    if (status.st_size == 0) {
+        return true;
+    }
+    guint8 header[HEADER_BYTES];
+    if (file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
+        memcmp(header, "SQLite format 3", sizeof "SQLite format 3") != 0) {
+        return error_set(error, "%s: not a database", store->path);
+    }
+    if (header_field(header, HEADER_APPLICATION_ID) != SCHEMA_APPLICATION_ID) {
+        return error_set(error, "%s: a database, but not one of isel-triage", store->path);
+    }
+    return check_version(store, header_field(header, HEADER_USER_VERSION), error);
+}
+
 /* -1 on an error. 0 for an empty file. */
 static gint64 read_version(Store *store, GError **error)
 {
-    g_autoptr(json_t) rows =
-        sql_read(store,
-                 "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS objects "
-                 "FROM pragma_application_id, pragma_user_version",
-                 NULL, error);
-    if (!rows) {
-        return -1;
-    }
-    const json_t *row = json_array_get(rows, 0);
-    gint64 version = json_get_integer(row, "user_version");
-    gint64 application = json_get_integer(row, "application_id");
-    if (application != SCHEMA_APPLICATION_ID &&
-        (application || version || json_get_integer(row, "objects"))) {
-        (void)error_set(error, "%s: a database, but not one of isel-triage", store->path);
-        return -1;
-    }
-    if (version > (gint64)schema_version) {
-        (void)error_set(error, "%s: written by a newer isel-triage (schema %d; this one reads up to %zu)",
-                        store->path, (int)version, schema_version);
-        return -1;
-    }
-    return version;
+    g_autoptr(json_t) rows = sql_read(store, "PRAGMA user_version", NULL, error);
+    gint64 version = json_get_integer(json_array_get(rows, 0), "user_version");
+    return rows && check_version(store, version, error) ? version : -1;
 }
 
 static bool migrate(Store *store, GError **error)
 {
-    /* Turning WAL on does not wait for a lock, as other statements do. */
-    for (int tries = 0; tries < 100 && sqlite3_exec(store->handle, "PRAGMA journal_mode = WAL", NULL, NULL,
-                                                    NULL) == SQLITE_BUSY;
-         tries++) {
-        g_usleep(20000);
-    }
     /* Another process may have done it meanwhile, so the version is read again under the lock. */
     gint64 version = execute(store, "BEGIN IMMEDIATE", error) ? read_version(store, error) : -1;
     for (; version >= 0 && version < (gint64)schema_version; version++) {
@@ -150,27 +181,51 @@ static bool migrate(Store *store, GError **error)
     return version >= 0 && execute(store, stamp, error);
 }
 
-Store *store_open(const char *path, StoreMode mode, GError **error)
+/* SQLite's own handler backs off, and then misses the short gaps between a campaign's transactions. */
+static int wait_for_lock(void *context, int tries)
 {
-    if (mode != STORE_CREATE && !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        (void)error_set(
-            error, "%s: no such database; `triage fuzz` or `triage sweep` makes one, and --db names another",
-            path);
-        return NULL;
-    }
+    (void)context;
+    g_usleep(G_TIME_SPAN_MILLISECOND);
+    return tries < BUSY_TIMEOUT_MS;
+}
+
+/* This comes after the schema is made, so that the file itself has our header from the start. */
+static bool prepare_to_write(Store *store, GError **error)
+{
+    /* Turning WAL on does not wait for a lock, as other statements do. */
+    int status;
+    int tries = 0;
+    do {
+        status = sqlite3_exec(store->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+    } while (status == SQLITE_BUSY && wait_for_lock(NULL, tries++));
+    return status == SQLITE_OK ? execute(store, "PRAGMA synchronous = NORMAL", error) : fail(store, error);
+}
+
+static int compare_versions(void *context, int first_size, const void *first, int second_size,
+                            const void *second)
+{
+    (void)context;
+    g_autofree char *a = g_strndup(first, first_size);
+    g_autofree char *b = g_strndup(second, second_size);
+    return strverscmp(a, b);
+}
+
+/* `parameters` are those of SQLite's URIs. */
+static Store *open_with(const char *path, StoreMode mode, const char *parameters, GError **error)
+{
     g_autoptr(Store) store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new(NULL, NULL);
-    /* As an absolute path, no name is special to SQLite. */
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    if (sqlite3_open_v2(absolute, &store->handle,
-                        SQLITE_OPEN_READWRITE | (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0),
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    g_autofree char *uri = g_strdup_printf("file:%s%s?%s", *path == '/' ? "//" : "./", escaped, parameters);
+    if (sqlite3_open_v2(uri, &store->handle, SQLITE_OPEN_URI | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
                         NULL) != SQLITE_OK) {
         fail(store, error);
         return NULL;
     }
-    sqlite3_busy_timeout(store->handle, BUSY_TIMEOUT_MS);
-    gint64 version = read_version(store, error);
+    sqlite3_busy_handler(store->handle, wait_for_lock, NULL);
+    sqlite3_create_collation(store->handle, "version", SQLITE_UTF8, NULL, compare_versions);
+    gint64 version = check_header(store, error) ? read_version(store, error) : -1;
     if (version == 0 && mode != STORE_CREATE) {
         (void)error_set(error, "%s: empty, not a database of isel-triage", path);
         return NULL;
@@ -179,9 +234,39 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
         return NULL;
     }
     /* A reader keeps one snapshot, so that a running campaign cannot show it half a finding. */
-    return execute(store, mode == STORE_READ ? "BEGIN" : "PRAGMA synchronous = NORMAL", error)
-               ? g_steal_pointer(&store)
-               : NULL;
+    bool ok = mode == STORE_READ ? execute(store, "BEGIN", error) : prepare_to_write(store, error);
+    return ok ? g_steal_pointer(&store) : NULL;
+}
+
+static bool has_log(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *log = g_strconcat(real ? real : path, "-wal", NULL);
+    GStatBuf status;
+    return g_stat(log, &status) == 0 && status.st_size > 0;
+}
+
+Store *store_open(const char *path, StoreMode mode, GError **error)
+{
+    bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+    if (mode != STORE_CREATE && !exists) {
+        (void)error_set(
+            error, "%s: no such database; `triage fuzz` or `triage sweep` makes one, and --db names another",
+            path);
+        return NULL;
+    }
+    bool is_writable = !exists || access(path, W_OK) == 0;
+    if (mode != STORE_READ && !is_writable) {
+        (void)error_set(error, "%s: cannot be written: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    if (mode != STORE_READ || has_log(path)) {
+        return open_with(path, mode, mode == STORE_CREATE ? "mode=rwc" : "mode=rw", error);
+    }
+    /* Locking needs side files. Where they cannot be made, a file without a log is whole, and read as it is.
+     */
+    Store *store = is_writable ? open_with(path, mode, "mode=rw", NULL) : NULL;
+    return store ? store : open_with(path, mode, has_log(path) ? "mode=rw" : "mode=ro&immutable=1", error);
 }
 
 void store_close(Store *store)

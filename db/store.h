@@ -19,4 +19,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 /* Writes gather in a transaction, which the first of them opens and this ends. */
 bool store_commit(Store *store, GError **error);
+/* Reads the whole file, and fails if it is damaged. */
+bool store_check(Store *store, GError **error);
 const char *store_path(const Store *store);

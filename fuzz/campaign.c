@@ -185,8 +185,9 @@ json_t *campaign_run(const CampaignPlan *plan, GError **error)
         return NULL;
     }
     campaign.earlier = json_array_size(earlier);
-    campaign.id = campaigns_begin(plan->store, "fuzz", compiler_version(SITE(plan->sites, 0)->compiler),
-                                  sites_names(plan->sites), plan->seed, error);
+    campaign.id = campaigns_begin_shard(plan->store, "fuzz", compiler_version(SITE(plan->sites, 0)->compiler),
+                                        sites_names(plan->sites), plan->seed, plan->shard.index,
+                                        plan->shard.count, error);
     campaign.start_us = g_get_monotonic_time();
     process_catch_interrupts();
     bool ok = campaign.id && pool_run(&(PoolPlan){plan->jobs, &campaign, work, on_event, on_tick}, error);

@@ -212,8 +212,9 @@ json_t *sweep_run(const SweepPlan *plan, GError **error)
         return NULL;
     }
     gint64 start_us = g_get_monotonic_time();
-    sweep.id = campaigns_begin(plan->store, "sweep", compiler_version(SITE(plan->sites, 0)->compiler),
-                               sites_names(plan->sites), 0, error);
+    sweep.id =
+        campaigns_begin_shard(plan->store, "sweep", compiler_version(SITE(plan->sites, 0)->compiler),
+                              sites_names(plan->sites), 0, plan->shard.index, plan->shard.count, error);
     process_catch_interrupts();
     /* A lane that is killed takes its chunk with it, which the next round does again. */
     bool ok = sweep.id != NULL;

@@ -32,6 +32,7 @@ json_t *fields_of_finding(const Finding *finding)
                              "state", finding->state, "count", (json_int_t)finding->count, "flaky",
                              best->is_flaky, "versions", versions_json(finding->results));
     json_object_update_new(json, fields_of_case(best));
+    json_object_set_new(json, "fixed_in", json_text(finding->fixed_in));
     g_auto(GStrv) types = finding_types(finding);
     json_object_update_new(json,
                            json_pack("{s:o, s:s?, s:b, s:b, s:o}", "types", json_from_strv(types), "note",
