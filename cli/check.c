@@ -1,62 +1,155 @@
 #include "cli/command.h"
 
 #include "codegen/file.h"
+#include "db/campaigns.h"
 #include "reports/fields.h"
-#include "triage/investigate.h"
-#include "triage/source.h"
+#include "triage/audit.h"
 
 #include <stdio.h>
 
-static bool check_file(Options *options, const char *path, const Target *chosen, json_t *found,
-                       GError **error)
+static gboolean validates;
+
+static const GOptionEntry entries[] = {
+    {"validate", 0, 0, G_OPTION_ARG_NONE, &validates, "Also report output that ptxas or spirv-val rejects"},
+    {0},
+};
+
+typedef struct {
+    Options *options;
+    GArray *targets;
+    Store *store; /* NULL without --db */
+    char *campaign;
+    json_t *rows;
+    guint modules;   /* that were checked, once for each target */
+    GError *problem; /* with the last file that could not be */
+} Check;
+
+static void check_clear(Check *check)
 {
-    Compiler *compiler = options_compiler(options, chosen, error);
-    g_autoptr(Source) source = compiler ? source_load(path, compiler, chosen, error) : NULL;
-    if (!source) {
-        return false;
+    g_clear_pointer(&check->targets, g_array_unref);
+    g_clear_pointer(&check->store, store_close);
+    g_free(check->campaign);
+    json_decref(check->rows);
+    g_clear_error(&check->problem);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Check, check_clear)
+
+/* A bad file must not hide the results of the others. The last error is left for main to print. */
+static void note_problem(Check *check, GError *problem)
+{
+    if (check->problem) {
+        fprintf(stderr, "triage: %s\n", check->problem->message);
     }
-    g_autoptr(Outcome) outcome = compiler_compile(compiler, &source->target, source->text, COMPILE_FRESH);
-    if (kind_is_failure(outcome->kind)) {
-        g_autoptr(Program) program = program_parse(source->text);
-        g_autoptr(Failure) failure = failure_new(compiler, &source->target, program, outcome);
-        bool repeats = investigate_reduce(failure, (ReduceOptions){.max_attempts = 2000});
-        g_autoptr(Judge) judge = judge_new(compiler);
-        g_autoptr(Case) one = investigate_describe(judge, failure, !repeats);
-        json_t *fields = json_pack("{s:s, s:s}", "id", one->id, "title", one->title);
-        json_object_update_new(fields, fields_of_case(one));
-        json_array_append_new(found, fields);
-        if (!options->wants_json) {
-            printf("%s: error: %s [%s]\n", source->path, one->title,
-                   repeats ? verdict_name(one->verdict) : "flaky");
+    g_clear_error(&check->problem);
+    check->problem = problem;
+}
+
+static void print_diagnoses(Check *check, const Source *source, const GPtrArray *diagnoses,
+                            const GPtrArray *remarks)
+{
+    json_t *rows = diagnostics_json(diagnoses, source->path);
+    json_array_extend(check->rows, rows);
+    json_decref(rows);
+    if (!check->options->wants_json) {
+        g_autofree char *text = diagnostics_text(diagnoses, source->path);
+        fputs(text, stdout);
+        fflush(stdout);
+    }
+    for (guint i = 0; i < remarks->len; i++) {
+        fprintf(stderr, "%s: note: %s\n", source->path, (char *)remarks->pdata[i]);
+    }
+    if (diagnoses->len) {
+        fprintf(stderr, "%s: %u failure%s for %s\n", source->path, diagnoses->len,
+                diagnoses->len == 1 ? "" : "s", source->target.name);
+    } else {
+        fprintf(stderr, "%s: compiles for %s\n", source->path, source->target.name);
+    }
+}
+
+static bool begin_campaign(Check *check, const Compiler *compiler, GError **error)
+{
+    json_t *names = json_array();
+    for (guint i = 0; i < check->targets->len; i++) {
+        const char *name = g_array_index(check->targets, Target, i).name;
+        if (name) {
+            json_array_append_new(names, json_text(name));
         }
     }
-    return compiler_is_sound(compiler, error);
+    check->campaign = campaigns_begin(check->store, "check", compiler_version(compiler), names, 0, error);
+    return check->campaign != NULL;
+}
+
+/* False only for an error that would meet every file. */
+static bool check_file(Check *check, const char *path, GError **error)
+{
+    GError *problem = NULL;
+    g_autoptr(Source) source = source_open(path, &problem);
+    if (!source) {
+        note_problem(check, g_steal_pointer(&problem));
+    }
+    for (guint i = 0; source && i < check->targets->len; i++) {
+        const Target *chosen = &g_array_index(check->targets, Target, i);
+        g_autoptr(GPtrArray) compilers = options_compilers(check->options, chosen, error);
+        if (!compilers || (check->store && !check->campaign &&
+                           !begin_campaign(check, compilers->pdata[compilers->len - 1], error))) {
+            return false;
+        }
+        g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(GPtrArray) diagnoses =
+            audit(&(AuditPlan){compilers, chosen, validates, check->store, check->campaign}, source, remarks,
+                  &problem);
+        if (diagnoses) {
+            check->modules++;
+            print_diagnoses(check, source, diagnoses, remarks);
+        } else {
+            note_problem(check, g_steal_pointer(&problem));
+        }
+    }
+    return true;
+}
+
+static bool check_files(Check *check, GError **error)
+{
+    gint64 start_us = g_get_monotonic_time();
+    g_auto(GStrv) files = file_find_modules(check->options->operands, error);
+    bool ok = files && (!check->options->database ||
+                        (check->store = options_open_store(check->options, STORE_CREATE, error)));
+    for (char **file = files; ok && *file; file++) {
+        ok = check_file(check, *file, error);
+        double seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+        ok = ok && (!check->campaign ||
+                    (campaigns_update(check->store, check->campaign, seconds, check->modules, error) &&
+                     store_commit(check->store, error)));
+    }
+    return ok;
 }
 
 static ExitStatus run(Options *options, GError **error)
 {
-    g_autoptr(GArray) targets = options_file_targets(options, error);
-    g_auto(GStrv) files = targets ? file_find_modules(options->operands, error) : NULL;
-    g_autoptr(json_t) found = json_array();
-    for (char **file = files; file && *file; file++) {
-        for (guint i = 0; i < targets->len; i++) {
-            if (!check_file(options, *file, &g_array_index(targets, Target, i), found, error)) {
-                return EXIT_ERROR;
-            }
-        }
+    g_auto(Check) check = {options, options_file_targets(options, error), .rows = json_array()};
+    if (!check.targets || !check_files(&check, error)) {
+        return EXIT_ERROR;
     }
-    if (files && options->wants_json) {
-        fields_print(found);
+    if (options->wants_json && check.modules) {
+        fields_print(check.rows);
     }
-    return !files ? EXIT_ERROR : json_array_size(found) ? EXIT_DOES_NOT_HOLD : EXIT_DONE;
+    if (check.problem) {
+        g_propagate_error(error, g_steal_pointer(&check.problem));
+        return EXIT_ERROR;
+    }
+    return json_array_size(check.rows) ? EXIT_DOES_NOT_HOLD : EXIT_DONE;
 }
 
-const Command command_check = {"check",
-                               "FILE...",
-                               1,
-                               G_MAXUINT,
-                               "List the failures in your own modules",
-                               "Example:\n  triage check kernel.ll",
-                               OPTIONS_JSON | OPTIONS_COMPILER | OPTIONS_TARGET,
-                               NULL,
-                               run};
+const Command command_check = {
+    "check",
+    "FILE...",
+    1,
+    G_MAXUINT,
+    "List every failure in your own modules",
+    "A FILE is IR text, bitcode, a folder of them, or - for standard input. Findings are stored only with "
+    "--db.\n"
+    "With --llvm repeated, or --llvm all, it says on which versions each failure occurs.\n\n"
+    "Example:\n  clang --target=nvptx64 -march=sm_80 -O2 -g -S -emit-llvm kernel.c && triage check kernel.ll",
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_TARGET,
+    entries,
+    run};

@@ -23,6 +23,7 @@ static ExitStatus run(Options *options, GError **error)
     if (!source) {
         return EXIT_ERROR;
     }
+    compiler_set_limits(compiler, source_limits(source, compiler_limits(compiler)));
     g_autoptr(Outcome) outcome = compiler_compile(compiler, &source->target, source->text, 0);
     g_autofree char *flags = target_command_line(&source->target);
     if (!kind_is_failure(outcome->kind)) {

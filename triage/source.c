@@ -8,6 +8,11 @@
 
 #include <string.h>
 
+enum {
+    BYTES_PER_LIMIT = 500000, /* of IR, which get the time of one small case */
+    MEMORY_PER_BYTE = 64,
+};
+
 Source *source_open(const char *path, GError **error)
 {
     GBytes *bytes = file_read(path, error);
@@ -49,9 +54,19 @@ static bool apply_run_line(const char *text, Target *target, GError **error)
            (g_shell_parse_argv(flags, NULL, &words, error) && target_apply_arguments(target, words, error));
 }
 
+Limits source_limits(const Source *source, Limits limits)
+{
+    size_t size = source->text ? strlen(source->text) : g_bytes_get_size(source->bytes);
+    guint64 timeout_ms = limits.timeout_ms + (guint64)limits.timeout_ms * (size / BYTES_PER_LIMIT);
+    return (Limits){MIN(timeout_ms, G_MAXINT), limits.memory_mb + (size >> 20) * MEMORY_PER_BYTE};
+}
+
 static bool read_through_llvm(Source *source, Compiler *compiler, const Target *target, GError **error)
 {
+    Limits limits = compiler_limits(compiler);
+    compiler_set_limits(compiler, source_limits(source, limits));
     g_autoptr(Outcome) outcome = compiler_run(compiler, target, module_read_job, NULL, source->bytes, 0);
+    compiler_set_limits(compiler, limits);
     if (outcome->kind == KIND_OK) {
         g_free(source->text);
         source->text = g_strdup(outcome_text(outcome));
@@ -71,6 +86,22 @@ static bool read_through_llvm(Source *source, Compiler *compiler, const Target *
     }
     return error_set(error, "%s: invalid IR: %s%s%s", source->path, message, explanation ? "\n" : "",
                      explanation ? explanation : "");
+}
+
+/* LLVM would only warn, and compile the function for its oldest CPU. */
+static bool check_function_cpus(const char *text, Compiler *compiler, const Target *target, GError **error)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(text_regex("^\\s*(?:attributes #|define ).*\"target-cpu\"=\"([^\"]+)\""), text, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *cpu = g_match_info_fetch(match, 1);
+        if (!machine_validate(compiler, &(Target){.triple = target->triple, .cpu = g_intern_string(cpu)},
+                              error)) {
+            g_prefix_error(error, "\"target-cpu\": ");
+            return false;
+        }
+    }
+    return true;
 }
 
 bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error)
@@ -101,7 +132,8 @@ bool source_choose_target(Source *source, Compiler *compiler, const Target *chos
         target.cpu = g_intern_string(cpu);
     }
     source->target = target;
-    if (!machine_validate(compiler, &target, error)) {
+    if (!machine_validate(compiler, &target, error) ||
+        ((is_own || !triple) && !check_function_cpus(text, compiler, &target, error))) {
         g_prefix_error(error, "%s: ", source->path);
         return false;
     }

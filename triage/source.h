@@ -23,5 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error);
 /* Parses and verifies it for its target, if it has one. Text that does not parse is ERROR_UNAVAILABLE. */
 bool source_read(Source *source, Compiler *compiler, GError **error);
-/* All three. */
+/* The limits are meant for small cases. These are for the whole source, and grow with it. */
+Limits source_limits(const Source *source, Limits limits);
+/* Opens, chooses the target and reads. */
 Source *source_load(const char *path, Compiler *compiler, const Target *chosen, GError **error);

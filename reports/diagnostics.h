@@ -1,0 +1,21 @@
+/* What `triage check` found in one module, as a compiler would print it and as JSON. */
+#pragma once
+
+#include "db/finding.h"
+
+typedef struct {
+    Case *one;
+    json_t *locations;  /* [{function, file, line, column, symbol, inlined_at}]; never empty */
+    GPtrArray *results; /* as in versions.h; empty unless several LLVMs were tried */
+} Diagnosis;
+
+/* An empty array of Diagnosis. */
+GPtrArray *diagnostics_new(void);
+/* Takes over `one`. */
+Diagnosis *diagnostics_add(GPtrArray *diagnoses, Case *one);
+/* In the order of the source. */
+void diagnostics_sort(GPtrArray *diagnoses);
+
+char *diagnostics_text(const GPtrArray *diagnoses, const char *path);
+/* One object for each finding and cure, with all the types on which it fails. */
+json_t *diagnostics_json(const GPtrArray *diagnoses, const char *path);

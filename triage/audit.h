@@ -1,0 +1,19 @@
+/* A user's module on one LLVM or several: what fails, and on which of them. */
+#pragma once
+
+#include "db/store.h"
+#include "triage/diagnose.h"
+
+typedef struct {
+    const GPtrArray *compilers;
+    const Target *chosen; /* as for source_choose_target() */
+    bool validates;
+    Store *store; /* may be NULL */
+    const char *campaign;
+} AuditPlan;
+
+/*
+ * An array of Diagnosis, each from the newest LLVM that has it. Adds to `remarks` what the user should know
+ * besides. An LLVM that cannot take the module is a remark, unless none can.
+ */
+GPtrArray *audit(const AuditPlan *plan, Source *source, GPtrArray *remarks, GError **error);

@@ -1,0 +1,188 @@
+#include "triage/diagnose.h"
+
+#include "codegen/module.h"
+#include "codegen/validate.h"
+#include "generator/edit.h"
+#include "triage/faults.h"
+#include "triage/investigate.h"
+#include "triage/locate.h"
+
+#include <string.h>
+
+static const ReduceOptions reduce_options = {.max_attempts = 2000};
+
+typedef struct {
+    Compiler *compiler;
+    const Target *target;
+    Investigator *investigator;
+    Locator *locator;
+    GHashTable *by_text; /* from a failing program to its Diagnosis */
+    GHashTable *by_case;
+    GHashTable *placed; /* the set of a Diagnosis and a location */
+    GPtrArray *diagnoses;
+    char **remark;
+} Clinic;
+
+/* Takes over `one`. */
+static Diagnosis *admit(Clinic *clinic, Case *one)
+{
+    g_autofree char *flags = target_command_line(&one->target);
+    g_autofree char *key = g_strdup_printf("%s %s %s %d", one->id, one->types, flags, one->verdict);
+    Diagnosis *diagnosis = g_hash_table_lookup(clinic->by_case, key);
+    if (diagnosis) {
+        case_free(one);
+        return diagnosis;
+    }
+    diagnosis = diagnostics_add(clinic->diagnoses, one);
+    g_hash_table_insert(clinic->by_case, g_steal_pointer(&key), diagnosis);
+    return diagnosis;
+}
+
+/* An unrolled loop has one source line many times. */
+static void place(Clinic *clinic, Diagnosis *diagnosis, const char *function, const Instruction *instruction)
+{
+    g_autoptr(json_t) location = locator_find(clinic->locator, function, instruction);
+    g_autofree char *text = json_dumps(location, JSON_COMPACT);
+    if (g_hash_table_add(clinic->placed, g_strdup_printf("%p %s", (void *)diagnosis, text))) {
+        json_array_append(diagnosis->locations, location);
+    }
+}
+
+static Case *describe(Clinic *clinic, const Failure *seen)
+{
+    if (failure_lone_instruction(seen)) {
+        Inquiry inquiry =
+            investigate(clinic->investigator, &seen->target, seen->program, seen->outcome, NULL);
+        g_autoptr(json_t) copy = case_to_json(inquiry.one);
+        return case_from_json(copy);
+    }
+    /* The investigator would take two combinations with one message for the same. */
+    g_autoptr(Failure) failure = failure_new(seen->compiler, &seen->target, seen->program, seen->outcome);
+    bool repeats = investigate_reduce(failure, reduce_options);
+    return investigate_describe(investigator_judge(clinic->investigator), failure, !repeats);
+}
+
+static void on_fault(const Fault *fault, void *context)
+{
+    Clinic *clinic = context;
+    g_autoptr(Program) tidy = program_copy(fault->failure->program);
+    edit_tidy_names(tidy);
+    g_autofree char *text = program_text(tidy);
+    Diagnosis *diagnosis = g_hash_table_lookup(clinic->by_text, text);
+    if (!diagnosis) {
+        diagnosis = admit(clinic, describe(clinic, fault->failure));
+        g_hash_table_insert(clinic->by_text, g_steal_pointer(&text), diagnosis);
+    }
+    place(clinic, diagnosis, fault->function, fault->instruction);
+}
+
+static void find_failures(Clinic *clinic, const Program *full, const Program *bare, const Outcome *outcome)
+{
+    if (!faults_find(clinic->compiler, clinic->target, bare, on_fault, clinic)) {
+        *clinic->remark = g_strdup("one failure could not be taken out, so others may hide behind it");
+    }
+    /* The debug information is at fault, or the failure comes and goes. */
+    if (!clinic->diagnoses->len) {
+        g_autoptr(Failure) failure = failure_new(clinic->compiler, clinic->target, full, outcome);
+        on_fault(&(Fault){failure, outcome->function}, clinic);
+    }
+}
+
+static Outcome *rejection_of(const Validation *validation)
+{
+    g_autofree char *message =
+        g_strdup_printf("%s rejects the output: %s", validation->tool, validation->message);
+    return outcome_new(KIND_BAD_OUTPUT, message);
+}
+
+static Diagnosis *admit_rejection(Clinic *clinic, const Program *program, const Outcome *rejection)
+{
+    g_autoptr(Failure) failure = failure_new(clinic->compiler, clinic->target, program, rejection);
+    return admit(clinic, investigate_describe(investigator_judge(clinic->investigator), failure, false));
+}
+
+static Diagnosis *validate_alone(Clinic *clinic, const Program *bare, const Place *at,
+                                 const Outcome *rejection)
+{
+    g_autoptr(Program) alone =
+        edit_isolate(bare, at->function, at->instruction, target_backend(clinic->target), false);
+    g_autofree char *text = program_text(alone);
+    g_auto(Validation) validation = validate_module(clinic->compiler, clinic->target, text);
+    g_autoptr(Outcome) own = validation.status == VALIDATION_REJECTED ? rejection_of(&validation) : NULL;
+    return own && outcome_same(own, rejection) ? admit_rejection(clinic, alone, own) : NULL;
+}
+
+/* Blames the operations that are rejected alone with the same words, or else the module. */
+static void find_rejections(Clinic *clinic, const Program *full, const Program *bare,
+                            const Outcome *rejection)
+{
+    g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (Place at = {0}; program_next(bare, &at);) {
+        g_autofree char *shape = instruction_shape(at.instruction);
+        if (instruction_stands_alone(at.instruction) && !g_hash_table_contains(shapes, shape)) {
+            g_hash_table_insert(shapes, g_strdup(shape), validate_alone(clinic, bare, &at, rejection));
+        }
+        Diagnosis *diagnosis = g_hash_table_lookup(shapes, shape);
+        if (diagnosis) {
+            place(clinic, diagnosis, at.function->name, at.instruction);
+        }
+    }
+    if (!clinic->diagnoses->len) {
+        place(clinic, admit_rejection(clinic, full, rejection), NULL, NULL);
+    }
+}
+
+static Program *without_debug_information(Compiler *compiler, const Source *source, const Program *full)
+{
+    if (!strstr(source->text, "!DI")) {
+        return program_copy(full);
+    }
+    g_autoptr(json_t) arguments = json_pack("{s:b}", "strip", true);
+    g_autoptr(Outcome) outcome =
+        compiler_run(compiler, &source->target, module_read_job, arguments, source->bytes, 0);
+    return outcome->kind == KIND_OK ? program_parse(outcome_text(outcome)) : program_copy(full);
+}
+
+static void explain(Compiler *compiler, const Source *source, const Outcome *outcome, bool is_rejection,
+                    GPtrArray *diagnoses, char **remark)
+{
+    g_autoptr(Program) full = program_parse(source->text);
+    g_autoptr(Program) bare = without_debug_information(compiler, source, full);
+    g_autoptr(Investigator) investigator = investigator_new(compiler, reduce_options);
+    g_autoptr(Locator) locator = locator_new(compiler, source, full, bare);
+    g_autoptr(GHashTable) by_text = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_case = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) placed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Clinic clinic = {compiler, &source->target, investigator, locator, by_text,
+                     by_case,  placed,          diagnoses,    remark};
+    (is_rejection ? find_rejections : find_failures)(&clinic, full, bare, outcome);
+}
+
+static void validate(Compiler *compiler, const Source *source, GPtrArray *diagnoses, char **remark)
+{
+    g_auto(Validation) validation = validate_module(compiler, &source->target, source->text);
+    if (validation.status == VALIDATION_REJECTED) {
+        g_autoptr(Outcome) rejection = rejection_of(&validation);
+        explain(compiler, source, rejection, true, diagnoses, remark);
+    } else if (validation.status != VALIDATION_PASSED) {
+        *remark = g_strconcat("not validated: ",
+                              validation.message ? validation.message : "this target has no validator", NULL);
+    }
+}
+
+GPtrArray *diagnose(Compiler *compiler, const Source *source, bool validates, char **remark, GError **error)
+{
+    g_autoptr(GPtrArray) diagnoses = diagnostics_new();
+    Limits limits = compiler_limits(compiler);
+    compiler_set_limits(compiler, source_limits(source, limits));
+    g_autoptr(Outcome) outcome = compiler_compile(compiler, &source->target, source->text, COMPILE_FRESH);
+    if (kind_is_failure(outcome->kind)) {
+        explain(compiler, source, outcome, false, diagnoses, remark);
+    } else if (validates && outcome->kind == KIND_OK) {
+        validate(compiler, source, diagnoses, remark);
+    }
+    compiler_set_limits(compiler, limits);
+    bool ok = compiler_is_sound(compiler, error) &&
+              (outcome->kind != KIND_INVALID || error_set(error, "%s: %s", source->path, outcome->message));
+    return ok ? g_steal_pointer(&diagnoses) : NULL;
+}

@@ -1,0 +1,212 @@
+#include "triage/locate.h"
+
+#include "codegen/file.h"
+#include "codegen/text.h"
+#include "generator/syntax.h"
+#include "triage/demangle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_DEPTH = 200, /* of scopes and of inlining: distinct nodes can form a cycle */
+};
+
+typedef struct {
+    const char *text; /* holds its !dbg, if it has one */
+    char *key;        /* in `lines` */
+} Origin;
+
+struct Locator {
+    Compiler *compiler;
+    const Source *source;
+    const Program *full;
+    GHashTable *origins; /* by Instruction, or by a function's interned name */
+    GHashTable *lines;   /* of the user's own text, by key */
+};
+
+static void free_origin(gpointer data)
+{
+    g_free(((Origin *)data)->key);
+    g_free(data);
+}
+
+/* What is the same in the user's text and in LLVM's: a name, or else the opcode and how often it has come. */
+static char *key_of(GHashTable *counts, const char *function, const char *name, const char *text)
+{
+    if (name) {
+        return g_strconcat(function, " ", name, NULL);
+    }
+    g_autofree char *opcode = text_capture(text, "^(?:\\w*tail )?(\\w*)");
+    char *stem = g_strconcat(function, " ", opcode, NULL);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, stem)) + 1;
+    char *key = g_strdup_printf("%s %u", stem, count);
+    g_hash_table_replace(counts, stem, GUINT_TO_POINTER(count));
+    return key;
+}
+
+/* As program_parse() spells it. */
+static char *name_at(const char *at)
+{
+    return g_strdup_printf("%c%s%.*s", *at, g_ascii_isdigit(at[1]) ? "n." : "",
+                           (int)(syntax_skip_name(at) - at - 1), at + 1);
+}
+
+static void index_lines(Locator *locator, const char *text)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *function = NULL;
+    guint number = 1;
+    for (const char *at = text, *end; *at; at = end + (*end != '\0'), number++) {
+        end = strchrnul(at, '\n');
+        g_autofree char *line = g_strstrip(g_strndup(at, end - at));
+        const char *name_end = NULL;
+        const char *defined = syntax_is_word(line, "define") ? syntax_next_name(line, "@", &name_end) : NULL;
+        if (defined) {
+            g_free(function);
+            function = name_at(defined);
+            g_hash_table_replace(locator->lines, g_strdup(function), GUINT_TO_POINTER(number));
+        } else if (*line == '}') {
+            g_clear_pointer(&function, g_free);
+        } else if (function && !strstr(line, "@llvm.dbg.") && !text_matches(line, "^\\S+:")) {
+            g_autofree char *name = *line == '%' ? name_at(line) : NULL;
+            g_hash_table_replace(locator->lines, key_of(counts, function, name, line),
+                                 GUINT_TO_POINTER(number));
+        }
+    }
+}
+
+static void add_origin(Locator *locator, const void *subject, Origin origin)
+{
+    g_hash_table_replace(locator->origins, (gpointer)subject, g_memdup2(&origin, sizeof origin));
+}
+
+static bool next_code(const Program *program, Place *place)
+{
+    bool has_next = false;
+    while ((has_next = program_next(program, place)) && instruction_is_debug(place->instruction)) {
+    }
+    return has_next;
+}
+
+Locator *locator_new(Compiler *compiler, const Source *source, const Program *full, const Program *bare)
+{
+    Locator *locator = g_new0(Locator, 1);
+    *locator = (Locator){compiler, source, full, g_hash_table_new_full(NULL, NULL, NULL, free_origin),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    const char *bytes = g_bytes_get_data(source->bytes, NULL);
+    if (bytes && !file_is_bitcode(bytes)) {
+        index_lines(locator, bytes);
+    }
+    for (guint f = 0; f < full->functions->len; f++) {
+        const Function *function = PROGRAM_FUNCTION(full, f);
+        add_origin(locator, function->name, (Origin){function->suffix, g_strdup(function->name)});
+    }
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (Place from = {0}, to = {0}; next_code(full, &from) && next_code(bare, &to);) {
+        add_origin(locator, to.instruction,
+                   (Origin){from.instruction->text,
+                            key_of(counts, to.function->name, to.instruction->name, to.instruction->text)});
+    }
+    return locator;
+}
+
+void locator_free(Locator *locator)
+{
+    g_hash_table_unref(locator->origins);
+    g_hash_table_unref(locator->lines);
+    g_free(locator);
+}
+
+/* Undoes IR's quotes and \XX escapes. */
+static char *unquoted(const char *text, size_t length)
+{
+    bool is_quoted = length >= 2 && *text == '"';
+    GString *plain = g_string_new(NULL);
+    for (const char *at = text + is_quoted, *end = text + length - is_quoted; at < end; at++) {
+        bool is_code = *at == '\\' && at + 2 < end && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2]);
+        g_string_append_c(plain,
+                          is_code ? g_ascii_xdigit_value(at[1]) * 16 + g_ascii_xdigit_value(at[2]) : *at);
+        at += is_code ? 2 : *at == '\\' && at[1] == '\\';
+    }
+    return g_string_free(plain, FALSE);
+}
+
+/* A field of a node such as !DILocation(line: 3, scope: !7), or NULL. */
+static char *field_of(const Entity *node, const char *name)
+{
+    for (const char *at = node ? strchr(node->text, '(') : NULL; at && (*at == '(' || *at == ',');) {
+        const char *start = syntax_skip_space(at + 1);
+        at = syntax_end_of_item(start);
+        if (syntax_is_word(start, name)) {
+            start = syntax_skip_space(start + strlen(name) + 1);
+            return unquoted(start, at - start);
+        }
+    }
+    return NULL;
+}
+
+static const Entity *follow(const Locator *locator, const Entity *node, const char *name)
+{
+    g_autofree char *reference = field_of(node, name);
+    return scope_find(locator->full->scope, reference);
+}
+
+static guint number_of(const Entity *node, const char *name)
+{
+    g_autofree char *text = field_of(node, name);
+    return text ? strtoul(text, NULL, 10) : 0;
+}
+
+static json_t *frame_new(const Locator *locator, const char *symbol, const char *file, guint line,
+                         guint column)
+{
+    g_autofree char *function = symbol ? demangle(locator->compiler, symbol) : NULL;
+    return json_pack("{s:o, s:o, s:o, s:o}", "function", json_text(function), "file", json_text(file), "line",
+                     line ? json_integer(line) : json_null(), "column",
+                     column ? json_integer(column) : json_null());
+}
+
+/* `node` is a DILocation or a DISubprogram. Line 0 marks code that was merged from several lines. */
+static json_t *frame_of(const Locator *locator, const Entity *node)
+{
+    const Entity *scope = strstr(node->text, "!DILocation(") ? follow(locator, node, "scope") : node;
+    g_autofree char *file = field_of(follow(locator, scope, "file"), "filename");
+    guint line = number_of(node, "line") ? number_of(node, "line") : number_of(scope, "line");
+    for (int i = 0; i < MAX_DEPTH && scope && !strstr(scope->text, "!DISubprogram("); i++) {
+        scope = follow(locator, scope, "scope");
+    }
+    g_autofree char *linkage_name = field_of(scope, "linkageName");
+    g_autofree char *name = field_of(scope, "name");
+    return frame_new(locator, linkage_name ? linkage_name : name, file ? file : locator->source->path, line,
+                     number_of(node, "column"));
+}
+
+static const Entity *debug_node(const Locator *locator, const Origin *origin)
+{
+    g_autofree char *reference = origin ? text_capture(origin->text, "!dbg (!\\d+)") : NULL;
+    return scope_find(locator->full->scope, reference);
+}
+
+static guint line_of(const Locator *locator, const Origin *origin)
+{
+    return origin ? GPOINTER_TO_UINT(g_hash_table_lookup(locator->lines, origin->key)) : 0;
+}
+
+json_t *locator_find(Locator *locator, const char *function, const Instruction *instruction)
+{
+    const Origin *own = g_hash_table_lookup(locator->origins, instruction);
+    const Origin *parent = g_hash_table_lookup(locator->origins, g_intern_string(function));
+    const Entity *node = debug_node(locator, own) ? debug_node(locator, own) : debug_node(locator, parent);
+    g_autofree char *symbol = function ? unquoted(function + 1, strlen(function + 1)) : NULL;
+    guint line = line_of(locator, own) ? line_of(locator, own) : line_of(locator, parent);
+    json_t *location =
+        node ? frame_of(locator, node) : frame_new(locator, symbol, locator->source->path, line, 0);
+    json_t *chain = json_array();
+    while ((node = follow(locator, node, "inlinedAt")) && json_array_size(chain) < MAX_DEPTH) {
+        json_array_append_new(chain, frame_of(locator, node));
+    }
+    json_object_set_new(location, "symbol", json_text(symbol));
+    json_object_set_new(location, "inlined_at", chain);
+    return location;
+}

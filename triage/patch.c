@@ -1,0 +1,193 @@
+#include "triage/patch.h"
+
+#include "codegen/text.h"
+#include "generator/edit.h"
+#include "generator/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The global through which values of one type pass. */
+typedef struct {
+    char *declaration;
+    char *address; /* with its type */
+    bool compiles;
+} Sink;
+
+struct Patcher {
+    Compiler *compiler;
+    const Target *target;
+    const Program *module;
+    bool has_typed_pointers;
+    GHashTable *sinks; /* by Type */
+    GHashTable *live;  /* a set of Instruction */
+};
+
+static void free_sink(gpointer data)
+{
+    Sink *sink = data;
+    g_free(sink->declaration);
+    g_free(sink->address);
+    g_free(sink);
+}
+
+static bool is_pure_call(const Program *module, const Instruction *call)
+{
+    const Entity *declaration = scope_find(module->scope, call->callee);
+    g_autofree char *name = declaration ? text_capture(declaration->text, "\\) .*?(#\\d+)") : NULL;
+    const Entity *group = scope_find(module->scope, name);
+    return group && text_matches(group->text, "\\b(?:readnone|memory\\(none\\))");
+}
+
+static bool has_effect(const Program *module, const Instruction *instruction)
+{
+    return !instruction->name || instruction_is_terminator(instruction) ||
+           instruction_is_atomic(instruction) || g_str_has_prefix(instruction->text, "load volatile") ||
+           (instruction_is(instruction, "call") && !is_pure_call(module, instruction));
+}
+
+static void mark_live(Patcher *patcher, const Function *function)
+{
+    g_autoptr(GHashTable) definitions = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    for (guint b = 0; b < function->blocks->len; b++) {
+        const Block *block = FUNCTION_BLOCK(function, b);
+        for (guint i = 0; i < block->instructions->len; i++) {
+            Instruction *instruction = BLOCK_INSTRUCTION(block, i);
+            if (has_effect(patcher->module, instruction)) {
+                g_ptr_array_add(pending, instruction);
+            } else {
+                g_hash_table_insert(definitions, instruction->name, instruction);
+            }
+        }
+    }
+    while (pending->len) {
+        Instruction *user = g_ptr_array_steal_index(pending, pending->len - 1);
+        g_hash_table_add(patcher->live, user);
+        for (const char *end = user->text, *at; (at = syntax_next_name(end, "%", &end));) {
+            g_autofree char *name = g_strndup(at, end - at);
+            gpointer used = NULL;
+            if (g_hash_table_steal_extended(definitions, name, NULL, &used)) {
+                g_ptr_array_add(pending, used);
+            }
+        }
+    }
+}
+
+Patcher *patcher_new(Compiler *compiler, const Target *target, const Program *module)
+{
+    Patcher *patcher = g_new0(Patcher, 1);
+    g_autofree char *text = program_text(module);
+    *patcher = (Patcher){compiler,
+                         target,
+                         module,
+                         text_matches(text, "^[^\"*\\n]*+\\*"),
+                         g_hash_table_new_full(NULL, NULL, NULL, free_sink),
+                         g_hash_table_new(NULL, NULL)};
+    for (guint f = 0; f < module->functions->len; f++) {
+        mark_live(patcher, PROGRAM_FUNCTION(module, f));
+    }
+    return patcher;
+}
+
+void patcher_free(Patcher *patcher)
+{
+    g_hash_table_unref(patcher->sinks);
+    g_hash_table_unref(patcher->live);
+    g_free(patcher);
+}
+
+bool patcher_can_remove(const Instruction *instruction)
+{
+    return instruction_stands_alone(instruction) && !syntax_is_word(instruction->type->text, "token");
+}
+
+bool patcher_is_live(const Patcher *patcher, const Instruction *instruction)
+{
+    return g_hash_table_contains(patcher->live, instruction);
+}
+
+/* A stand-in must not bring a failure of its own. */
+static bool sink_compiles(const Patcher *patcher, const Sink *sink, const Type *type)
+{
+    const Backend *backend = target_backend(patcher->target);
+    g_autofree char *text = g_strdup_printf(
+        "%s\ndefine %s void @f() {\n%%v = load volatile %s, %s\nstore volatile %s %%v, %s\nret void\n}\n",
+        sink->declaration, backend->has_only_kernels ? backend->kernel_convention : "", type->text,
+        sink->address, type->text, sink->address);
+    g_autoptr(Program) program = program_parse(text);
+    edit_import(program, patcher->module, type->text);
+    g_autofree char *ir = program_text(program);
+    g_autoptr(Outcome) outcome = compiler_compile(patcher->compiler, patcher->target, ir, 0);
+    return outcome->kind == KIND_OK;
+}
+
+/* Declares it in `program`. NULL if the target cannot load and store the type. */
+static const char *sink_address(Patcher *patcher, Program *program, const Type *type)
+{
+    Sink *sink = g_hash_table_lookup(patcher->sinks, type);
+    if (!sink) {
+        const char *spaces = target_backend(patcher->target)->address_spaces;
+        unsigned long space = spaces ? strtoul(spaces, NULL, 10) : 0;
+        guint number = g_hash_table_size(patcher->sinks);
+        bool is_typed = patcher->has_typed_pointers;
+        sink = g_new0(Sink, 1);
+        sink->declaration = g_strdup_printf("@triage_sink%u = external addrspace(%lu) global %s", number,
+                                            space, type->is_scalable ? "i8" : type->text);
+        sink->address = g_strdup_printf("%s addrspace(%lu)%s @triage_sink%u", is_typed ? type->text : "ptr",
+                                        space, is_typed ? "*" : "", number);
+        sink->compiles = sink_compiles(patcher, sink, type);
+        g_hash_table_insert(patcher->sinks, (gpointer)type, sink);
+    }
+    if (sink->compiles) {
+        g_autoptr(Entity) global = entity_parse(sink->declaration);
+        if (!scope_find(program->scope, global->name)) {
+            program_add_entity(program, global);
+        }
+    }
+    return sink->compiles ? sink->address : NULL;
+}
+
+static void add_stand_in(Patcher *patcher, Program *program, const Instruction *instruction, GPtrArray *code)
+{
+    for (unsigned i = 0; patcher_is_live(patcher, instruction) && i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        const char *address = !operand->is_fixed && instruction_operand_is_register(instruction, i)
+                                  ? sink_address(patcher, program, operand->type)
+                                  : NULL;
+        if (address) {
+            g_autofree char *value = instruction_operand(instruction, i);
+            g_autofree char *store =
+                g_strdup_printf("store volatile %s %s, %s", operand->type->text, value, address);
+            g_ptr_array_add(code, instruction_new(NULL, store, program->scope));
+        }
+    }
+    if (instruction->name) {
+        const char *type = instruction->type->text;
+        const char *address = sink_address(patcher, program, instruction->type);
+        g_autofree char *result = address ? g_strdup_printf("load volatile %s, %s", type, address)
+                                          : g_strdup_printf("select i1 true, %s undef, %s undef", type, type);
+        g_ptr_array_add(code, instruction_new(instruction->name, result, program->scope));
+    }
+}
+
+Program *patcher_apply(Patcher *patcher, const Program *program, GHashTable *removed)
+{
+    Program *patched = program_copy(program);
+    for (guint f = 0; f < patched->functions->len; f++) {
+        const Function *function = PROGRAM_FUNCTION(patched, f);
+        for (guint b = 0; b < function->blocks->len; b++) {
+            Block *block = FUNCTION_BLOCK(function, b);
+            g_autoptr(GPtrArray) old = block->instructions;
+            block->instructions = g_ptr_array_new_full(old->len, (GDestroyNotify)instruction_unref);
+            for (guint i = 0; i < old->len; i++) {
+                if (g_hash_table_contains(removed, old->pdata[i])) {
+                    add_stand_in(patcher, patched, old->pdata[i], block->instructions);
+                } else {
+                    g_ptr_array_add(block->instructions, instruction_ref(old->pdata[i]));
+                }
+            }
+        }
+    }
+    return patched;
+}
