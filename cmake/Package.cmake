@@ -24,8 +24,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "triage finds the IR that an LLVM back end 
 fault it is, reduces it and keeps it. Its fallback expansions, which
 are also a C library, work around such failures.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/triggers)
 # Not a dependency, since the LLVM under test may be the user's own build.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libllvm22 | libllvm19 | libllvm16 | libllvm15, afl++")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-22, spirv-tools, bash-completion")

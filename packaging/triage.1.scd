@@ -74,7 +74,11 @@ become findings.
 
 ## triage check _file_...
 
-List every failure in your own modules.
+List every failure in your own modules, with source lines. A _file_ is IR text,
+bitcode, or a folder of them. Findings are stored only with *--db*.
+
+*--validate*
+	Also report output that *ptxas* or *spirv-val* rejects.
 
 ## triage reduce _file_
 
@@ -106,7 +110,29 @@ library. If failures remain it exits 1, and still writes the module.
 Check that the expansions remove the stored findings.
 
 *--values*
-	Instead, run the expansions on this machine against exact references.
+	Instead, run the expansions on this machine against exact references. The
+	options below go with it.
+
+*--ops* _glob_,...
+	Only these operations.
+
+*--types* _glob_,...
+	Only these types.
+
+*--samples* _n_
+	Random inputs for each operation and type.
+
+*--seed* _n_
+	Their seed.
+
+*--all-floats*
+	Try all 2^32 inputs where the one operand is a float.
+
+*--optimize*
+	Run *opt -O2* on each expansion first.
+
+*--fallback* _path_
+	Check this build of libisel-fallback.
 
 ## triage list
 
@@ -121,6 +147,9 @@ Print a finding as a bug report in Markdown. The start of an id is enough.
 
 *--ir*
 	Print only the reduced case, with its RUN line.
+
+*--test*
+	Print a lit test for LLVM's own suite.
 
 ## triage mark _id_ _state_ [_url_|_note_]
 
@@ -183,7 +212,11 @@ Print one generated module.
 ## Compiler and target
 
 *--llvm* _n_|_path_
-	A major version, or a libLLVM. The default is the newest installed.
+	A major version, or a libLLVM. The default is the newest installed. For
+	*check*, *show* and *replay* it may be repeated, or be *all*.
+
+*--llc* _path_
+	Run this *llc* in place of a libLLVM.
 
 *-t*, *--target* _name_
 	A profile, *gpu* or *all*; may be repeated. A target may also be spelt as

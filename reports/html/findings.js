@@ -19,7 +19,7 @@ function findingFacts(finding) {
   const facts = {
     Verdict: `${verdictOf(finding)}. ${finding.evidence ?? ""}`,
     "Compiles with": finding.needs?.length && code(finding.needs.join(" ")),
-    "Fails on": finding.types.length && code(finding.types.join(" | ")),
+    "Fails on": finding.types.length && finding.types.map((types) => badge(types, "unsupported")),
     Pass: finding.pass,
     Versions: versions.map(([llvm, kind]) => badge(`${llvm}: ${kind}`, kind === "ok" ? "ok" : "unsupported")),
     Fallback: finding.fallback ?? "none",
@@ -36,7 +36,7 @@ function findingBody(finding) {
     codeBlock("Command", `llc ${finding.flags} case.ll`),
     codeBlock("Output", finding.log || finding.message),
     finding.backtrace && codeBlock("Backtrace", finding.backtrace),
-    finding.fallback && codeBlock("Work-around", `triage lower ${finding.flags} case.ll -o lowered.ll`),
+    finding.fallback && codeBlock("Work-around", "triage lower case.ll -o lowered.ll"),
     element("dl", {}, findingFacts(finding)));
 }
 
