@@ -37,7 +37,7 @@ static bool mark_if_fixed(Store *store, Finding *finding, const GPtrArray *compi
     if (!finding->note) {
         finding->note = g_strconcat("compiles on LLVM ", oldest, NULL);
     }
-    return findings_mark(store, finding->id, finding->state, finding->note, error);
+    return findings_mark(store, finding->id, finding->state, finding->note, oldest, error);
 }
 
 bool retry_finding(Store *store, Finding *finding, const GPtrArray *compilers, GError **error)
