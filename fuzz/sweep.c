@@ -113,6 +113,13 @@ static json_t *make_row(const SweepPlan *plan, const Site *site, Investigator *i
     shown.kind = failure ? failure->kind : KIND_OK;
     shown.message = failure ? failure->message : NULL;
     json_t *row = fields_of_case(&shown);
+    json_t *operand_types = json_array();
+    const Function *function = PROGRAM_FUNCTION(program, 0);
+    for (guint i = 0; i < function->parameters->len; i++) {
+        json_array_append_new(operand_types, json_string(FUNCTION_PARAMETER(function, i)->type->text));
+    }
+    json_object_update_new(
+        row, json_pack("{s:o, s:s}", "operand_types", operand_types, "result_type", instruction->type->text));
     bool has_oldest = plan->finds_oldest && target_owns_intrinsic(&site->target, shown.operation) &&
                       (!failure || shown.needs);
     json_object_update_new(row,

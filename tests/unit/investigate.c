@@ -1,0 +1,103 @@
+/* Identity and reduction, on the real back ends. */
+#include "triage/investigate.h"
+#include "generator/generator.h"
+
+#include <string.h>
+
+static const Target nvptx = {"nvptx64", "nvptx64-nvidia-cuda", .cpu = "sm_80", .features = "+ptx80"};
+
+static Case *examine(Investigator *investigator, Compiler *compiler, const char *text)
+{
+    g_autoptr(Program) program = program_parse(text);
+    g_autoptr(Outcome) outcome = compiler_compile(compiler, &nvptx, text, 0);
+    g_assert_true(kind_is_failure(outcome->kind));
+    g_autoptr(json_t) json = case_to_json(investigate(investigator, &nvptx, program, outcome, NULL).one);
+    return case_from_json(json);
+}
+
+static char *unary(const char *name, const char *type)
+{
+    return g_strdup_printf(
+        "define void @k(ptr %%p) {\n  %%x = load %s, ptr %%p\n  %%y = fadd %s %%x, %%x\n"
+        "  %%z = call %s @%s(%s %%y)\n  store %s %%z, ptr %%p\n  ret void\n}\ndeclare %s @%s(%s)\n",
+        type, type, type, name, type, type, type, name, type);
+}
+
+static void test_identity(void)
+{
+    g_autoptr(Compiler) compiler = compiler_open("22", NULL);
+    g_autoptr(Investigator) investigator = investigator_new(compiler, (ReduceOptions){0});
+    const char *calls[][2] = {
+        {"llvm.sin.f16", "half"}, {"llvm.sin.v4f32", "<4 x float>"}, {"llvm.cos.f32", "float"}};
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+        g_autofree char *text = unary(calls[i][0], calls[i][1]);
+        Case *one = examine(investigator, compiler, text);
+        g_ptr_array_add(cases, one);
+        g_assert_cmpstr(one->types, ==, calls[i][1]);
+        g_assert_cmpuint(one->size, ==, 2);
+        g_assert_cmpint(one->verdict, ==, VERDICT_GAP);
+    }
+    Case **found = (Case **)cases->pdata;
+    g_assert_cmpstr(found[0]->title, ==, "[NVPTX] Cannot select llvm.sin.f16");
+    g_assert_cmpstr(found[0]->id, ==, found[1]->id);
+    g_assert_cmpstr(found[0]->id, !=, found[2]->id);
+
+    g_autoptr(Case) sum = examine(
+        investigator, compiler, "define fp128 @f(fp128 %a) {\n  %b = fadd fp128 %a, %a\n  ret fp128 %b\n}\n");
+    g_autoptr(Case) product = examine(
+        investigator, compiler, "define fp128 @f(fp128 %a) {\n  %b = fmul fp128 %a, %a\n  ret fp128 %b\n}\n");
+    g_assert_cmpstr(sum->message, ==, product->message);
+    g_assert_cmpstr(sum->id, !=, product->id);
+}
+
+/* Without isolation, so that the passes do all the work. */
+static void test_reducer_properties(void)
+{
+    g_autoptr(Compiler) compiler = compiler_open("22", NULL);
+    compiler_set_limits(compiler, (Limits){1000, 2048});
+    g_autoptr(Catalogue) catalogue = catalogue_load(compiler, &nvptx, NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (unsigned reduced = 0; reduced < 12;) {
+        g_autoptr(Program) program = generator_program(&(Generator){catalogue, random}, 25);
+        g_autofree char *text = program_text(program);
+        g_autoptr(Outcome) outcome = compiler_compile(compiler, &nvptx, text, 0);
+        if (!kind_is_failure(outcome->kind) || outcome->kind >= KIND_ASSERTION) {
+            continue;
+        }
+        g_autoptr(Failure) failure = failure_new(compiler, &nvptx, program, outcome);
+        reduce(failure, (ReduceOptions){0});
+        g_autofree char *small = program_text(failure->program);
+        g_test_message("%s", small);
+        g_autoptr(Outcome) again = compiler_compile(compiler, &nvptx, small, COMPILE_FRESH);
+        g_assert_true(outcome_same(again, outcome));
+        g_assert_cmpuint(program_instruction_count(failure->program), <=, 5);
+        static const char *const banned[] = {"undef", "poison", " null"};
+        for (size_t i = 0; i < G_N_ELEMENTS(banned); i++) {
+            g_assert_true(!strstr(small, banned[i]) || strstr(text, banned[i]));
+        }
+        reduced++;
+    }
+}
+
+/* A failure that a fresh child does not repeat is kept, and marked. */
+static void test_flaky(void)
+{
+    g_autoptr(Compiler) compiler = compiler_open("22", NULL);
+    g_autoptr(Investigator) investigator = investigator_new(compiler, (ReduceOptions){0});
+    g_autoptr(Program) program =
+        program_parse("define i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n");
+    g_autoptr(Outcome) once = outcome_new(KIND_SIGNAL, "SIGSEGV");
+    const Case *one = investigate(investigator, &nvptx, program, once, NULL).one;
+    g_assert_true(one->is_flaky);
+    g_assert_cmpint(one->verdict, ==, VERDICT_NONE);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/identity", test_identity);
+    g_test_add_func("/reducer", test_reducer_properties);
+    g_test_add_func("/flaky", test_flaky);
+    return g_test_run();
+}

@@ -1,0 +1,93 @@
+/* Every way for a job to end is caught, and the compiler goes on afterwards. */
+#include "codegen/compiler.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void crash_job(Job *job)
+{
+    (void)job;
+    raise(SIGSEGV);
+}
+
+static void exit_job(Job *job)
+{
+    (void)job;
+    exit(3);
+}
+
+static void spin_job(Job *job)
+{
+    for (volatile size_t turns = job->input_size;; turns++) {
+    }
+}
+
+static void grow_job(Job *job)
+{
+    for (;;) {
+        g_string_set_size(job->output, job->output->len + (1 << 20));
+        memset(job->output->str + job->output->len - (1 << 20), 1, 1 << 20);
+    }
+}
+
+static void pid_job(Job *job)
+{
+    json_object_set_new(job->result, "pid", json_integer(getpid()));
+}
+
+static gint64 worker_pid(Compiler *compiler, CompileFlags flags)
+{
+    g_autoptr(Outcome) outcome = compiler_run(compiler, NULL, pid_job, NULL, NULL, flags);
+    g_assert_cmpint(outcome->kind, ==, KIND_OK);
+    return json_get_integer(outcome->result, "pid");
+}
+
+static void test_endings(void)
+{
+    static const struct {
+        JobFunction job;
+        Limits limits;
+        FailureKind kind;
+    } endings[] = {
+        {crash_job, {5000, 2048}, KIND_SIGNAL},
+        {exit_job, {5000, 2048}, KIND_FATAL},
+        {spin_job, {100, 2048}, KIND_HANG},
+        {grow_job, {60000, 400}, KIND_OUT_OF_MEMORY},
+    };
+    g_autoptr(Compiler) compiler = compiler_open("22", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        gint64 before = worker_pid(compiler, 0);
+        compiler_set_limits(compiler, endings[i].limits);
+        g_autoptr(Outcome) outcome = compiler_run(compiler, NULL, endings[i].job, NULL, NULL, 0);
+        g_assert_cmpstr(kind_name(outcome->kind), ==, kind_name(endings[i].kind));
+        g_assert_cmpint(worker_pid(compiler, 0), !=, before);
+    }
+}
+
+static void test_worker_lives_on(void)
+{
+    g_autoptr(Compiler) compiler = compiler_open("22", NULL);
+    Target target = {.triple = "msp430"};
+    gint64 pid = worker_pid(compiler, 0);
+    g_autoptr(Outcome) failing =
+        compiler_compile(compiler, &target, "define void @f() {\nfence seq_cst\nret void\n}", 0);
+    g_autoptr(Outcome) invalid = compiler_compile(compiler, &target, "define void @f() {\nret i32 0\n}", 0);
+    g_autoptr(Outcome) fine =
+        compiler_compile(compiler, &target, "define void @f() {\nret void\n}", COMPILE_ASSEMBLY);
+    g_assert_cmpint(failing->kind, ==, KIND_CANNOT_SELECT);
+    g_assert_cmpstr(failing->function, ==, "@f");
+    g_assert_cmpint(invalid->kind, ==, KIND_INVALID);
+    g_assert_nonnull(strstr(outcome_text(fine), "\tret"));
+    g_assert_cmpint(worker_pid(compiler, 0), ==, pid);
+    g_assert_cmpint(worker_pid(compiler, COMPILE_FRESH), !=, pid);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/endings", test_endings);
+    g_test_add_func("/lives-on", test_worker_lives_on);
+    return g_test_run();
+}
