@@ -29,6 +29,7 @@ typedef struct StackEntry {
 
 static GuardRecord *record;
 static sigjmp_buf *way_out;
+static void (*end_process)(const char *reason);
 static bool is_attempt;
 static Limits limits_in_force;
 static volatile sig_atomic_t ticks;
@@ -62,6 +63,9 @@ static G_NORETURN void fail(const char *label, const char *reason, bool is_refus
         print(reason);
         print_stack_dump();
         record->is_refusal = is_refusal;
+    }
+    if (!way_out && end_process) {
+        end_process(reason);
     }
     if (!way_out) {
         _exit(1);
@@ -152,6 +156,14 @@ void guard_install(GuardRecord *shared)
     void *frame;
     backtrace(&frame, 1);
     on_exit(on_exit_called, NULL);
+    llvm.install_fatal_handler(on_fatal_error, NULL);
+}
+
+void guard_install_errors_only(void (*end)(const char *reason))
+{
+    static GuardRecord unread;
+    record = &unread;
+    end_process = end;
     llvm.install_fatal_handler(on_fatal_error, NULL);
 }
 

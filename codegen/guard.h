@@ -30,6 +30,9 @@ typedef struct {
 
 /* Once, in the helper. Workers inherit the handlers. */
 void guard_install(GuardRecord *record);
+/* Instead, where signals and limits are a fuzzer's business. After an error `end` is called, and must not
+ * return. */
+void guard_install_errors_only(void (*end)(const char *reason));
 void guard_set_reading(bool is_reading);
 /* A context whose error diagnostics count as failures. */
 LLVMContextRef guard_new_context(void);

@@ -70,3 +70,15 @@ bool llvm_load(const char *path, GError **error)
     initialize_targets();
     return true;
 }
+
+void llvm_set_flags(char *const *flags)
+{
+    static GStrv argv; /* LLVM's options may point into it */
+    if (flags[0]) {
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add(builder, "llc");
+        g_strv_builder_addv(builder, (const char **)flags);
+        argv = g_strv_builder_end(builder);
+        llvm.ParseCommandLineOptions((int)g_strv_length(argv), (const char *const *)argv, "");
+    }
+}

@@ -50,3 +50,5 @@ extern Llvm llvm;
 
 /* Opens the library with its symbols global, and initializes every target in it. Once per process. */
 bool llvm_load(const char *path, GError **error);
+/* Sets the library's process-wide options. Once per process. */
+void llvm_set_flags(char *const *flags);

@@ -165,13 +165,7 @@ static json_t *prepare(const HelperPlan *plan, GuardRecord *record)
         return json_pack("{s:o}", "error", json_text(error->message));
     }
     guard_install(record);
-    if (plan->flags[0]) {
-        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-        g_strv_builder_add(builder, "llc");
-        g_strv_builder_addv(builder, (const char **)plan->flags);
-        GStrv argv = g_strv_builder_end(builder); /* LLVM's options may point into it */
-        llvm.ParseCommandLineOptions((int)g_strv_length(argv), (const char *const *)argv, "");
-    }
+    llvm_set_flags(plan->flags);
     const char *no_probe = plan->probe_target ? coverage_install(plan->probe_target) : NULL;
     return json_pack("{s:o, s:s?}", "log", take_log(), "no_probe", no_probe);
 }

@@ -5,6 +5,8 @@
 #include "db/findings.h"
 #include "fuzz/arena.h"
 #include "fuzz/explore.h"
+#include "fuzz/external.h"
+#include "fuzz/scratch.h"
 #include "fuzz/seeds.h"
 #include "reports/progress.h"
 
@@ -12,6 +14,8 @@
 
 static const Engine engines[] = {
     {"builtin", explore_work},
+    {"afl", external_work_afl, external_check_afl},
+    {"libfuzzer", external_work_libfuzzer, external_check_libfuzzer},
 };
 
 typedef struct {
@@ -23,10 +27,12 @@ typedef struct {
     const char *signal; /* for the status line */
     gint64 start_us;
     double next_sample_s;
+    Scratch scratch;
 } Campaign;
 
 static void campaign_clear(Campaign *campaign)
 {
+    scratch_clear(&campaign->scratch);
     g_free(campaign->id);
     g_ptr_array_unref(campaign->arenas);
     g_array_unref(campaign->findings);
@@ -56,7 +62,8 @@ static bool work(Lane *lane, void *context, GError **error)
                        lane_index(lane),    lane_restarts(lane),         campaign->earlier};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
     gint64 share = plan->runs ? (plan->runs + plan->jobs - 1 - lane_index(lane)) / plan->jobs : -1;
-    return plan->engine->work(&(Shift){plan, lane, campaign->arenas, random, share}, error);
+    return plan->engine->work(&(Shift){plan, lane, campaign->arenas, random, share, campaign->scratch.path},
+                              error);
 }
 
 static bool on_event(const json_t *event, bool *share, void *context, GError **error)
@@ -179,6 +186,10 @@ json_t *campaign_run(const CampaignPlan *plan, GError **error)
 {
     g_auto(Campaign) campaign = {plan, NULL, g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
                                  g_array_new(FALSE, TRUE, sizeof(guint))};
+    if (plan->engine->check_program &&
+        (!plan->engine->check_program(error) || !scratch_open(&campaign.scratch, error))) {
+        return NULL;
+    }
     g_autoptr(json_t) earlier = campaigns_load(plan->store, error);
     if (!earlier || !sites_load_catalogues(plan->sites, plan->jobs, error) ||
         !prepare_arenas(&campaign, error)) {

@@ -12,13 +12,15 @@ typedef struct {
     const CampaignPlan *plan;
     Lane *lane;
     GPtrArray *arenas;
-    GRand *random; /* differs for each shard, lane and resumption */
-    gint64 runs;   /* this lane's share of --runs, or -1. Without a share the parent ends the lane. */
+    GRand *random;      /* differs for each shard, lane and resumption */
+    gint64 runs;        /* this lane's share of --runs, or -1. Without a share the parent ends the lane. */
+    const char *folder; /* temporary, for an engine that is a program of its own */
 } Shift;
 
 typedef struct {
     const char *name;
     bool (*work)(const Shift *shift, GError **error);
+    bool (*check_program)(GError **error); /* if it is a program of its own: whether that is installed */
 } Engine;
 
 struct CampaignPlan {

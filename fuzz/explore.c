@@ -72,7 +72,7 @@ static Ground *ground_of(const Step *step)
 }
 
 /* Every intrinsic's first form comes before any second one. The last of the array is taken first. */
-static GPtrArray *list_untried(const Shift *shift, const Arena *arena)
+GPtrArray *explore_list_untried(const Shift *shift, const Arena *arena)
 {
     GPtrArray *forms = g_ptr_array_new();
     const GPtrArray *intrinsics = catalogue_intrinsics(arena->site->catalogue);
@@ -185,7 +185,7 @@ static Way choose_way(const Step *step)
     return draw < weights[WAY_TRY] ? WAY_TRY : draw < total - weights[WAY_MUTATE] ? WAY_GENERATE : WAY_MUTATE;
 }
 
-static Venue choose_venue(Arena *arena, GRand *random)
+Venue explore_choose_venue(Arena *arena, GRand *random)
 {
     Venue venue = {arena};
     for (guint i = 0, total = 0; i < arena->variants->len; i++) {
@@ -210,11 +210,14 @@ static guint take_step(const Shift *shift, Harvest *harvest, Field *field, gint6
 {
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     g_autoptr(GPtrArray) forms = g_ptr_array_new();
-    Step step = {
-        shift,         harvest, field, choose_venue(field->arena, shift->random), .programs = programs,
-        .forms = forms};
+    Step step = {shift,
+                 harvest,
+                 field,
+                 explore_choose_venue(field->arena, shift->random),
+                 .programs = programs,
+                 .forms = forms};
     Ground *ground = ground_of(&step);
-    ground->untried = ground->untried ? ground->untried : list_untried(shift, field->arena);
+    ground->untried = ground->untried ? ground->untried : explore_list_untried(shift, field->arena);
     step.way = choose_way(&step);
     if (step.way == WAY_TRY) {
         take_untried(&step, MIN(BATCH_TRIALS, limit));
@@ -253,16 +256,22 @@ static void work_off_backlog(const Shift *shift, Harvest *harvest, Field *field)
     }
 }
 
-static void run_seeds(const Shift *shift, Harvest *harvest, Field *field)
+GPtrArray *explore_list_seeds(const Shift *shift, const Arena *arena)
 {
-    Arena *arena = field->arena;
-    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     for (guint i = 0; i < arena->seeds->len; i++) {
         if (i % shift->plan->shard.count == shift->plan->shard.index &&
             i / shift->plan->shard.count % shift->plan->jobs == lane_index(shift->lane)) {
             g_ptr_array_add(programs, program_parse(arena->seeds->pdata[i]));
         }
     }
+    return programs;
+}
+
+static void run_seeds(const Shift *shift, Harvest *harvest, Field *field)
+{
+    Arena *arena = field->arena;
+    g_autoptr(GPtrArray) programs = explore_list_seeds(shift, arena);
     compile_step(&(Step){
         shift, harvest, field, {arena, 0, arena->site->target}, WAY_MUTATE, programs, .is_seeding = true});
 }

@@ -2,5 +2,13 @@
 #pragma once
 
 #include "fuzz/campaign.h"
+#include "fuzz/harvest.h"
 
 bool explore_work(const Shift *shift, GError **error);
+
+/* For the other engines too. This lane's share of the target intrinsics' forms, and of the user's programs.
+ */
+GPtrArray *explore_list_untried(const Shift *shift, const Arena *arena);
+GPtrArray *explore_list_seeds(const Shift *shift, const Arena *arena);
+/* A variant, drawn by weight. */
+Venue explore_choose_venue(Arena *arena, GRand *random);
