@@ -29,7 +29,7 @@ typedef struct {
 } Limits;
 
 /* Once, in the helper. Workers inherit the handlers. */
-void guard_install(GuardRecord *record);
+void guard_install(GuardRecord *shared);
 /* Instead, where signals and limits are a fuzzer's business. After an error `end` is called, and must not
  * return. */
 void guard_install_errors_only(void (*end)(const char *reason));

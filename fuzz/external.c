@@ -147,6 +147,8 @@ bool external_work_libfuzzer(const Shift *shift, GError **error)
                           "-rss_limit_mb=0",
                           "-seed_inputs=in/empty.ll",
                           "-detect_leaks=0",
+                          "-mutate_depth=1", /* or it would go on mutating an input that has just failed */
+
                           "-report_slow_units=86400",
                           NULL};
     return work(shift, &(Launch){"libFuzzer", argv, environment}, error);

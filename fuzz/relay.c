@@ -271,7 +271,7 @@ static GArray *run_input(Relay *relay, const char *input, FailureKind *ending)
 
 static bool answer_run(Relay *relay, int socket, const char *input)
 {
-    if (g_strcmp0(input, relay->last_input) != 0) {
+    if (!relay->last_slots || !g_str_equal(input, relay->last_input)) {
         g_free(relay->last_input);
         g_clear_pointer(&relay->last_slots, g_array_unref);
         relay->last_input = g_strdup(input);

@@ -99,7 +99,10 @@ static void serve(const char *path)
         }
         if (child) {
             kill(child, SIGCONT);
-        } else if ((child = process_fork()) == 0) {
+        } else {
+            child = process_fork();
+        }
+        if (child == 0) {
             run_child(path);
         }
         int status = 0;
