@@ -146,6 +146,14 @@ static Program *pick_entry(const Step *step)
     return NULL;
 }
 
+Program *explore_generate(Generator generator)
+{
+    GRand *random = generator.random;
+    generator.is_plain = random_percent(random, PLAIN_PERCENT);
+    unsigned size = generator.is_plain ? 20 + random_below(random, 100) : 2 + random_below(random, 30);
+    return generator_program(&generator, size);
+}
+
 static void write_programs(Step *step, guint count)
 {
     GRand *random = step->shift->random;
@@ -155,10 +163,8 @@ static void write_programs(Step *step, guint count)
     g_autoptr(Program) donor = NULL;
     while (step->programs->len < count) {
         Program *entry = step->way == WAY_MUTATE ? pick_entry(step) : NULL;
-        generator.is_plain = !entry && random_percent(random, PLAIN_PERCENT);
-        unsigned size = generator.is_plain ? 20 + random_below(random, 100) : 2 + random_below(random, 30);
-        g_ptr_array_add(step->programs, entry ? generator_mutate(&generator, entry, donor)
-                                              : generator_program(&generator, size));
+        g_ptr_array_add(step->programs,
+                        entry ? generator_mutate(&generator, entry, donor) : explore_generate(generator));
         program_free(donor);
         donor = entry;
     }

@@ -3,6 +3,7 @@
 
 #include "fuzz/campaign.h"
 #include "fuzz/harvest.h"
+#include "generator/generator.h"
 
 bool explore_work(const Shift *shift, GError **error);
 
@@ -10,5 +11,7 @@ bool explore_work(const Shift *shift, GError **error);
  */
 GPtrArray *explore_list_untried(const Shift *shift, const Arena *arena);
 GPtrArray *explore_list_seeds(const Shift *shift, const Arena *arena);
+/* A new program, of the sizes and kinds that pay best. */
+Program *explore_generate(Generator generator);
 /* A variant, drawn by weight. */
 Venue explore_choose_venue(Arena *arena, GRand *random);

@@ -142,8 +142,7 @@ static void propose_fresh(const Relay *relay, Field *field, Proposal *proposal)
     guint variant = explore_choose_venue(arena, random).variant;
     proposal->venue =
         make_venue(arena, variant, arena->varies_level && random_percent(random, UNOPTIMIZED_PERCENT));
-    Generator generator = generator_for(relay, &proposal->venue);
-    proposal->program = generator_program(&generator, 2 + random_below(random, 36));
+    proposal->program = explore_generate(generator_for(relay, &proposal->venue));
 }
 
 static char *propose(Relay *relay, const char *parent, const char *donor)
