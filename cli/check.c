@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/check_log.h"
 #include "codegen/file.h"
 #include "db/campaigns.h"
 #include "reports/fields.h"
@@ -8,9 +9,12 @@
 #include <stdio.h>
 
 static gboolean validates;
+static char *log_path;
 
 static const GOptionEntry entries[] = {
     {"validate", 0, 0, G_OPTION_ARG_NONE, &validates, "Also report output that ptxas or spirv-val rejects"},
+    {"log", 0, 0, G_OPTION_ARG_FILENAME, (void *)&log_path, "Build a case from the error in a compiler's log",
+     "FILE"},
     {0},
 };
 
@@ -126,6 +130,13 @@ static bool check_files(Check *check, GError **error)
 
 static ExitStatus run(Options *options, GError **error)
 {
+    if (log_path) {
+        return check_log(options, log_path, error);
+    }
+    if (!options->operands[0]) {
+        return command_fail(error,
+                            "usage: triage check FILE... or triage check --log FILE; --help tells more");
+    }
     g_auto(Check) check = {options, options_file_targets(options, error), .rows = json_array()};
     if (!check.targets || !check_files(&check, error)) {
         return EXIT_ERROR;
@@ -142,14 +153,14 @@ static ExitStatus run(Options *options, GError **error)
 
 const Command command_check = {
     "check",
-    "FILE...",
-    1,
+    "FILE... | --log FILE",
+    0,
     G_MAXUINT,
     "List every failure in your own modules",
     "A FILE is IR text, bitcode, a folder of them, or - for standard input. Findings are stored only with "
     "--db.\n"
     "With --llvm repeated, or --llvm all, it says on which versions each failure occurs.\n\n"
     "Example:\n  clang --target=nvptx64 -march=sm_80 -O2 -g -S -emit-llvm kernel.c && triage check kernel.ll",
-    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_TARGET,
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET,
     entries,
     run};

@@ -80,6 +80,9 @@ bitcode, or a folder of them. Findings are stored only with *--db*.
 *--validate*
 	Also report output that *ptxas* or *spirv-val* rejects.
 
+*--log* _file_
+	In place of modules, read a compiler's error and build a case that gives it.
+
 ## triage reduce _file_
 
 Minimize one failing module. The result fails in the same way and has a RUN
@@ -168,6 +171,7 @@ Write findings as .ll files, ready for *replay*.
 ## triage replay _path_...
 
 Replay .ll files against their expected results, and exit 1 on a change.
+With *--db* and no _path_, try the stored findings and mark those that are fixed.
 
 *--update*
 	Write today's results into the files.

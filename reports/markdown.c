@@ -107,8 +107,10 @@ char *markdown_report(const Finding *finding, bool is_fuzzed)
     g_autofree char *ir = case_file_text(best);
     append_block(g_string_append(report, "Save this as `case.ll`:\n\n"), "llvm", ir);
     g_autofree char *flags = target_command_line(&best->target);
+    /* A case that failed in a batch had another name there. */
+    g_autofree char *log = text_replace(best->log, "\\bcase\\d+_0", "f");
     g_autofree char *session =
-        g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, best->kind == KIND_HANG ? "(" : "", best->log,
+        g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, best->kind == KIND_HANG ? "(" : "", log,
                         best->kind == KIND_HANG ? ")" : "");
     append_block(report, "console", session);
     g_autofree char *link = reproducer_explorer_link(best);

@@ -1,16 +1,35 @@
 #include "triage/survey.h"
 
 #include "codegen/machine.h"
+#include "codegen/text.h"
 
 #include <string.h>
 
-Outcome *survey_attempt(Compiler *compiler, const Target *target, const char *ir)
+/* The built-in profiles ask for a current PTX, which would rule out every older LLVM. */
+static Target with_known_ptx(Compiler *compiler, const Target *wanted)
 {
+    Target target = *wanted;
+    g_autofree char *ptx = target.features ? text_capture(target.features, "\\+(ptx\\d+)") : NULL;
+    g_auto(GStrv) features = ptx ? machine_features(compiler, &target) : NULL;
+    const char *newest = NULL;
+    for (char **feature = features; feature && *feature; feature++) {
+        newest = text_matches(*feature, "^ptx\\d+$") ? *feature : newest;
+    }
+    if (newest && strverscmp(newest, ptx) < 0) {
+        g_autofree char *older = text_replace(target.features, "(?<=\\+)ptx\\d+", newest);
+        target.features = g_intern_string(older);
+    }
+    return target;
+}
+
+Outcome *survey_attempt(Compiler *compiler, const Target *wanted, const char *ir)
+{
+    Target target = with_known_ptx(compiler, wanted);
     g_autoptr(GError) problem = NULL;
-    if (!machine_validate(compiler, target, &problem)) {
+    if (!machine_validate(compiler, &target, &problem)) {
         return outcome_new(KIND_INVALID, problem->message);
     }
-    Outcome *outcome = compiler_compile(compiler, target, ir, COMPILE_FRESH);
+    Outcome *outcome = compiler_compile(compiler, &target, ir, COMPILE_FRESH);
     if (outcome->kind == KIND_BAD_OUTPUT && strstr(outcome->message, " is not an intrinsic of this LLVM")) {
         outcome->kind = KIND_INVALID;
     }

@@ -1,0 +1,159 @@
+#include "cli/check_log.h"
+
+#include "codegen/file.h"
+#include "codegen/machine.h"
+#include "codegen/text.h"
+#include "reports/diagnostics.h"
+#include "reports/fields.h"
+#include "triage/investigate.h"
+#include "triage/recreate.h"
+#include "triage/survey.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char how_to_get_ir[] = "Check the module itself: clang writes it with -S -emit-llvm, rustc with "
+                                    "--emit=llvm-ir, and Julia with @device_code_llvm.";
+
+static bool choose_target(Options *options, const Clue *clue, Target *target, GError **error)
+{
+    Target chosen;
+    if (!options_file_target(options, &chosen, error)) {
+        return false;
+    }
+    /* As with a RUN line, a target on the command line replaces the log's whole. */
+    *target = chosen.triple || chosen.architecture ? (Target){0} : clue->target;
+    target_overlay(target, &chosen);
+    if (!target_settle(target)) {
+        return error_set(error, "does not name its target; give -t NAME or -mtriple=TRIPLE");
+    }
+    if (!target->selector && !target_uses_global_isel(target)) {
+        target->selector = clue->target.selector;
+    }
+    target->selector = target_backend(target)->has_only_global_isel ? chosen.selector : target->selector;
+    return true;
+}
+
+static Case *find_case(const Clue *clue, Compiler *compiler, const Target *target, GError **error)
+{
+    if (!machine_validate(compiler, target, error)) {
+        return NULL;
+    }
+    /* An llc cannot list its intrinsics, so the newest library lends its catalogue. */
+    g_autoptr(Compiler) lender = compiler_is_llc(compiler) ? compiler_open(NULL, error) : NULL;
+    if (compiler_is_llc(compiler) && !lender) {
+        g_prefix_error(error, "--log takes its operations from a libLLVM, but ");
+        return NULL;
+    }
+    g_autoptr(Catalogue) catalogue = catalogue_load(lender ? lender : compiler, target, error);
+    g_autoptr(Failure) failure = catalogue ? recreate(clue, compiler, target, catalogue, error) : NULL;
+    if (!failure) {
+        g_autofree char *flags = target_command_line(target);
+        if (catalogue) {
+            g_prefix_error(error, "on LLVM %s with %s, ", compiler_version(compiler), flags);
+        }
+        return NULL;
+    }
+    g_autoptr(Judge) judge = judge_new(compiler);
+    judge_lend_catalogue(judge, catalogue);
+    /* It is not reduced: that could change the types which the log gave. */
+    return investigate_describe(judge, failure, false);
+}
+
+/* The log's own version goes first, then the others from the last given. */
+static Case *find_on_any(const Clue *clue, const GPtrArray *compilers, const Target *target, GError **error)
+{
+    g_autoptr(GError) first = NULL;
+    for (int wants_own = 1; wants_own >= 0; wants_own--) {
+        for (guint i = compilers->len; i-- > 0;) {
+            Compiler *compiler = compilers->pdata[i];
+            bool is_own = g_strcmp0(compiler_label(compiler), clue->llvm) == 0;
+            Case *one = is_own == wants_own ? find_case(clue, compiler, target, first ? NULL : &first) : NULL;
+            if (one) {
+                return one;
+            }
+        }
+    }
+    if (first->code != ERROR_UNAVAILABLE) {
+        (void)error_set(error, "%s", first->message);
+        return NULL;
+    }
+    g_autofree char *version =
+        clue->llvm ? g_strdup_printf("The log is from LLVM %s.", clue->llvm)
+                   : g_strdup("The log does not say which LLVM printed it; --llvm all tries each.");
+    (void)error_set(error, "cannot build a case for: %s\n  %s\n%s\n%s", clue->outcome->message,
+                    first->message, version, how_to_get_ir);
+    return NULL;
+}
+
+/* "no libcall available for fexp" is true of several types; a routine's name or a plain intrinsic's is not.
+ */
+static bool leaves_types_open(const Clue *clue, const Case *one)
+{
+    g_autofree char *plain_call = g_strconcat("@", one->operation, "(", NULL);
+    return !clue->types->len && !g_str_equal(one->types, "void") && !strstr(one->ir, plain_call) &&
+           !text_matches(clue->outcome->message, "external symbol|built-in function");
+}
+
+static void print_case(const Options *options, const char *path, const Clue *clue, const GPtrArray *diagnoses)
+{
+    const Case *one = ((Diagnosis *)diagnoses->pdata[0])->one;
+    g_autofree char *ir = case_file_text(one);
+    if (options->wants_json) {
+        g_autoptr(json_t) rows = diagnostics_json(diagnoses, path);
+        json_object_set_new(json_array_get(rows, 0), "ir", json_text(ir));
+        fields_print(rows);
+        return;
+    }
+    g_autofree char *text = diagnostics_text(diagnoses, "case.ll");
+    printf("%s  this case.ll gives the same error%s:\n\n%s", text,
+           leaves_types_open(clue, one) ? "; the log names no type, so yours may differ" : "", ir);
+}
+
+static bool explain_log(Options *options, const char *name, const char *log, GError **error)
+{
+    g_autoptr(Clue) clue = clue_read(log);
+    if (!clue) {
+        return error_set(error,
+                         "holds no error of an LLVM back end, such as `LLVM ERROR:` or `error in backend:`");
+    }
+    if (clue->outcome->kind == KIND_SIGNAL || clue->outcome->kind == KIND_OUT_OF_MEMORY) {
+        return error_set(error, "tells of a crash%s%s%s, but names no operation or type.\n%s",
+                         *clue->outcome->pass ? " in '" : "", clue->outcome->pass,
+                         *clue->outcome->pass ? "'" : "", how_to_get_ir);
+    }
+    Target target;
+    g_autoptr(GPtrArray) compilers =
+        choose_target(options, clue, &target, error) ? options_compilers(options, &target, error) : NULL;
+    Case *one = compilers ? find_on_any(clue, compilers, &target, error) : NULL;
+    if (!one) {
+        return false;
+    }
+    g_autoptr(GPtrArray) diagnoses = diagnostics_new();
+    Diagnosis *diagnosis = diagnostics_add(diagnoses, one);
+    json_array_append_new(diagnosis->locations, json_pack("{s:n, s:o, s:n, s:n}", "function", "file",
+                                                          json_text(name), "line", "column"));
+    if (compilers->len > 1 && !survey_case(compilers, &one->target, one->ir, diagnosis->results, error)) {
+        return false;
+    }
+    print_case(options, name, clue, diagnoses);
+    return true;
+}
+
+ExitStatus check_log(Options *options, const char *path, GError **error)
+{
+    if (options->operands[0] || options->database) {
+        return command_fail(error, "--log takes the place of modules, and stores nothing: save the case that "
+                                   "it prints, and check that");
+    }
+    const char *name = g_str_equal(path, "-") ? "<stdin>" : path;
+    g_autofree char *log = file_read_text(path, error);
+    if (!log) {
+        return EXIT_ERROR;
+    }
+    if (!explain_log(options, name, log, error)) {
+        g_prefix_error(error, "%s: ", name);
+        return EXIT_ERROR;
+    }
+    return EXIT_DOES_NOT_HOLD;
+}

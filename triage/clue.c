@@ -1,0 +1,205 @@
+#include "triage/clue.h"
+
+#include "codegen/text.h"
+#include "generator/type.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *pattern;
+    const char *replacement;
+} Rewrite;
+
+/* Into llc's words. */
+static const Rewrite dialects[] = {
+    {"\\x1b\\[[\\d;]*[mK]|\\r", ""},
+    {"(?:fatal )?error: error in backend: ", "LLVM ERROR: "},     /* clang */
+    {"(?:ERROR: (?:LoadError: )*)?LLVM error: ", "LLVM ERROR: "}, /* Julia */
+    /* What a driver, a build tool or a front end says besides. */
+    {"^.*\\berror: (?:could not compile|aborting due|linker command|\\S+ frontend command failed|unable to "
+     "execute command|process didn't exit).*",
+     ""},
+};
+
+/* Out of a message goes what depends on the rest of the function. */
+static const Rewrite accidents[] = {
+    {" \\(in function: .*| # D:\\d| \\[(?:ORD|ID)=\\d+\\]|, \\S+:\\d+(?::\\d+)?(?: @\\[.*)?$|, "
+     "debug-location .*",
+     ""},
+    {"\\b(?:nsw|nuw|exact|disjoint|nneg|nnan|ninf|nsz|arcp|contract|afn|reassoc|nofpexcept) ", ""},
+    {" (?:from|into|on) %ir\\.[^,)]+|, (?:base)?align \\d+|, ![\\w.]+ [^,)]+", ""},
+    {"\\bt\\d+(?::\\d+)?|%\\d+(?::\\w+)?", "t"},
+};
+
+/* llc's spelling of what a command line in the log may say. */
+static const Rewrite flags[] = {
+    {" --?(?:mtriple|triple|target)[= ]([\\w.-]+)", "-mtriple="},
+    {"\\bllc\\S* (?:.* )?--?march[= ]([\\w-]+)", "-march="},
+    {" --?(?:mcpu|target-cpu|offload-arch|march(?==sm_))[= ]([\\w.-]+)", "-mcpu="},
+    {" --?mattr[= ]([\\w.,+-]+)", "-mattr="},
+    {" -O([0-3])\\b", "-O"},
+};
+
+static char *rewrite(const char *text, const Rewrite *rules, size_t count)
+{
+    char *result = g_strdup(text);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *before = result;
+        result = text_replace(before, rules[i].pattern, rules[i].replacement);
+    }
+    return result;
+}
+
+/* Those of SelectionDAG ("v4f32") and of GlobalISel ("<4 x s32>"), outside names. */
+static GPtrArray *value_types(const char *message)
+{
+    GPtrArray *types = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(text_regex("(?:llvm\\.|%ir\\.)[\\w.]+(*SKIP)(*FAIL)|, \\S+:\\d+:\\d+.*(*SKIP)(*FAIL)|"
+                             "\\b(?:undef|poison|\\w*Constant\\w*|Register|\\w*Symbol|\\w*Address|\\w*"
+                             "FrameIndex):\\w+(*SKIP)(*FAIL)|"
+                             "<\\d{1,4} x [sp]\\d{1,4}>|\\b(?:(?:nx)?v\\d{1,4})?(?:[isp]|b?f)\\d{1,4}\\b"),
+                  message, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_ptr_array_add(types, g_match_info_fetch(match, 0));
+    }
+    return types;
+}
+
+/* The value types, and the routine's name, which tells the type too. */
+static char *type_key(const char *message)
+{
+    g_autoptr(GPtrArray) types = value_types(message);
+    g_autofree char *joined = g_strjoinv(" ", (char **)types->pdata);
+    g_autofree char *routine = text_capture(message, "(?:external symbol|built-in function) (\\S+)");
+    return g_strconcat(joined, " ", routine, NULL);
+}
+
+/* A dump indents each node under its user. */
+static char *operand_key(const char *log)
+{
+    return text_replace(log, "^  t\\d+: ([^\\s,]+).*\\n?|^.*\\n?", "\\1");
+}
+
+static bool agree(char *(*key)(const char *), const char *a, const char *b)
+{
+    g_autofree char *first = key(a);
+    g_autofree char *second = key(b);
+    return g_str_equal(first, second);
+}
+
+static char *word_key(const char *message)
+{
+    return rewrite(message, accidents, G_N_ELEMENTS(accidents));
+}
+
+Likeness clue_likeness(const Clue *clue, const Outcome *outcome)
+{
+    const Outcome *seen = clue->outcome;
+    return !kind_is_failure(outcome->kind) || !g_str_equal(seen->signature, outcome->signature)
+               ? LIKENESS_NONE
+           : !agree(type_key, seen->message, outcome->message) ? LIKENESS_OTHER_TYPES
+           : !agree(word_key, seen->message, outcome->message) ? LIKENESS_SAME_TYPES
+           : !agree(operand_key, seen->log, outcome->log)      ? LIKENESS_SAME_WORDS
+                                                               : LIKENESS_SAME_OPERANDS;
+}
+
+static void add_ir_types(GPtrArray *types, const char *value_type)
+{
+    static const struct {
+        const char *names;
+        const char *type;
+    } floats[] = {{"f16 s16", "half"},
+                  {"bf16 s16", "bfloat"},
+                  {"f32 s32", "float"},
+                  {"f64 s64", "double"},
+                  {"f128 s128", "fp128"}};
+    g_autofree char *lanes = text_capture(value_type, "^(?:<|v|nxv)(\\d+)");
+    g_autofree char *scalar = text_capture(value_type, "((?:[isp]|b?f)\\d+)>?$");
+    unsigned number = strtoul(scalar + strcspn(scalar, "0123456789"), NULL, 10);
+    g_autoptr(GPtrArray) elements = g_ptr_array_new();
+    if (*scalar == 'p' || (strchr("is", *scalar) && number)) {
+        g_ptr_array_add(elements, (gpointer)(*scalar == 'p' ? type_pointer(number) : type_integer(number)));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(floats); i++) {
+        if (text_has_word(floats[i].names, scalar)) {
+            g_ptr_array_add(elements, (gpointer)type_of(floats[i].type));
+        }
+    }
+    for (guint i = 0; i < elements->len; i++) {
+        const Type *type = elements->pdata[i];
+        type = lanes && *lanes != '0'
+                   ? type_format("<%s%s x %s>", *value_type == 'n' ? "vscale x " : "", lanes, type->text)
+                   : type;
+        if (type && !g_ptr_array_find(types, type, NULL)) {
+            g_ptr_array_add(types, (gpointer)type);
+        }
+    }
+}
+
+static Target read_target(const char *log, const Outcome *outcome)
+{
+    /* The last command is the innermost: clang's -cc1 after its driver. */
+    const char *last = g_strrstr(log, "Program arguments:");
+    g_autofree char *command =
+        last ? g_strndup(last, strcspn(last, "\n")) : text_capture(log, "^(.*(?: -mtriple| --target)[= ].*)");
+    Target target = {0};
+    for (size_t i = 0; command && i < G_N_ELEMENTS(flags); i++) {
+        g_autofree char *value = text_capture(command, flags[i].pattern);
+        g_autofree char *flag = g_strconcat(flags[i].replacement, value, NULL);
+        if (value) {
+            target_apply_arguments(&target, (char *[]){flag, NULL}, NULL);
+        }
+    }
+    if (text_matches(outcome->message, "\\bG_[A-Z]")) {
+        target.selector = SELECTOR_GLOBAL;
+    }
+    return target;
+}
+
+/* A build log may hold other programs' errors before that of the back end. */
+static Outcome *read_error(const char *log)
+{
+    Outcome *first = outcome_from_log(log, strstr(log, "Running pass '") ? KIND_SIGNAL : KIND_OK, "a crash");
+    const char *fatal = strstr(log, "LLVM ERROR: ");
+    if (first->kind != KIND_DIAGNOSTIC || !fatal || text_matches(first->log, "in function |<unknown>:0:0")) {
+        return first;
+    }
+    outcome_free(first);
+    return outcome_from_log(fatal, KIND_FATAL, "");
+}
+
+Clue *clue_read(const char *log)
+{
+    g_autofree char *plain = rewrite(log, dialects, G_N_ELEMENTS(dialects));
+    g_autoptr(Outcome) outcome = read_error(plain);
+    if (!kind_is_failure(outcome->kind)) {
+        return NULL;
+    }
+    Clue *clue = g_new0(Clue, 1);
+    clue->subject = text_capture(outcome->message, "(?:external symbol|built-in function) [\"'](\\w+)");
+    if (!clue->subject) {
+        clue->subject = text_capture(
+            outcome->signature,
+            "(?|\\b(llvm\\.[\\w.]*\\w)|(?:[Cc]annot select:|instruction:|available for) ([\\w:]+)$)");
+    }
+    clue->types = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = value_types(outcome->message);
+    for (guint i = 0; i < names->len; i++) {
+        add_ir_types(clue->types, names->pdata[i]);
+    }
+    clue->target = read_target(plain, outcome);
+    clue->llvm = text_capture(plain, "(?:libLLVM(?:-|\\.so\\.)|LLVM version:? |\\bllc-)(\\d\\d)\\b");
+    clue->outcome = g_steal_pointer(&outcome);
+    return clue;
+}
+
+void clue_free(Clue *clue)
+{
+    outcome_free(clue->outcome);
+    g_free(clue->subject);
+    g_ptr_array_unref(clue->types);
+    g_free(clue->llvm);
+    g_free(clue);
+}

@@ -1,0 +1,29 @@
+/* What a compiler's log tells of a failure, for those who have the log and no IR. */
+#pragma once
+
+#include "codegen/outcome.h"
+#include "codegen/target.h"
+
+typedef struct {
+    Outcome *outcome;
+    /* The node, opcode, intrinsic or routine that the error names ("fpow", "llvm.nvvm.barrier0"), or NULL. */
+    char *subject;
+    GPtrArray *types; /* of Type: those that the error's value types may stand for */
+    Target target;    /* as far as the command line in the log says; not settled */
+    char *llvm;       /* the major version that printed it, or NULL */
+} Clue;
+
+typedef enum {
+    LIKENESS_NONE,
+    LIKENESS_OTHER_TYPES, /* the same error, but for its types */
+    LIKENESS_SAME_TYPES,
+    LIKENESS_SAME_WORDS,    /* address spaces, orderings and constants agree too */
+    LIKENESS_SAME_OPERANDS, /* and so do the types of the node's operands */
+} Likeness;
+
+/* Reads the output of llc, clang, rustc or Julia. NULL if it holds no failure of a back end. */
+Clue *clue_read(const char *log);
+void clue_free(Clue *clue);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Clue, clue_free)
+
+Likeness clue_likeness(const Clue *clue, const Outcome *outcome);
