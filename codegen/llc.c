@@ -144,7 +144,7 @@ static Outcome *read_stripped(const Llc *llc, const Target *target, GBytes *inpu
 
 static Outcome *describe_target(const Llc *llc, const Target *target, GError **error)
 {
-    if (g_strcmp0(target->cpu, "help") == 0) {
+    if (target->cpu || target->features) {
         return call(llc, target, "-filetype=null", NULL, error);
     }
     Outcome *outcome = read_module(llc, target, NULL, error);

@@ -56,7 +56,7 @@ static GPtrArray *value_types(const char *message)
 {
     GPtrArray *types = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(text_regex("(?:llvm\\.|%ir\\.)[\\w.]+(*SKIP)(*FAIL)|, \\S+:\\d+:\\d+.*(*SKIP)(*FAIL)|"
+    g_regex_match(text_regex("(?:llvm\\.|%ir\\.)[\\w.]+(*SKIP)(*FAIL)|, \\S+\\.\\w+:\\d+.*(*SKIP)(*FAIL)|"
                              "\\b(?:undef|poison|\\w*Constant\\w*|Register|\\w*Symbol|\\w*Address|\\w*"
                              "FrameIndex):\\w+(*SKIP)(*FAIL)|"
                              "<\\d{1,4} x [sp]\\d{1,4}>|\\b(?:(?:nx)?v\\d{1,4})?(?:[isp]|b?f)\\d{1,4}\\b"),
