@@ -74,6 +74,7 @@ static Case *find_on_any(const Clue *clue, const GPtrArray *compilers, const Tar
             }
         }
     }
+    g_assert(first);
     if (first->code != ERROR_UNAVAILABLE) {
         (void)error_set(error, "%s", first->message);
         return NULL;

@@ -18,7 +18,7 @@ static const Rewrite dialects[] = {
     {"(?:ERROR: (?:LoadError: )*)?LLVM error: ", "LLVM ERROR: "}, /* Julia */
     /* What a driver, a build tool or a front end says besides. */
     {"^.*\\berror: (?:could not compile|aborting due|linker command|\\S+ frontend command failed|unable to "
-     "execute command|process didn't exit).*",
+     "execute command|process didn't exit|Segmentation fault|Aborted|Illegal instruction).*",
      ""},
 };
 

@@ -194,7 +194,7 @@ static void try_tier(Search *search, const Candidate *candidates, guint count)
     }
     if (tier <= TIER_NAME && search->likeness < LIKENESS_SAME_WORDS) {
         guint spelt = MIN(count, MAX_SPELT_FORMS);
-        try_forms(search, candidates, spelt, SPELLINGS * MAX(1, 4 / spelt));
+        try_forms(search, candidates, spelt, spelt <= 2 ? 4 * SPELLINGS : SPELLINGS);
     }
 }
 

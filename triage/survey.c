@@ -22,14 +22,14 @@ static Target with_known_ptx(Compiler *compiler, const Target *wanted)
     return target;
 }
 
-Outcome *survey_attempt(Compiler *compiler, const Target *wanted, const char *ir)
+Outcome *survey_attempt(Compiler *compiler, const Target *target, const char *ir)
 {
-    Target target = with_known_ptx(compiler, wanted);
+    Target tried = with_known_ptx(compiler, target);
     g_autoptr(GError) problem = NULL;
-    if (!machine_validate(compiler, &target, &problem)) {
+    if (!machine_validate(compiler, &tried, &problem)) {
         return outcome_new(KIND_INVALID, problem->message);
     }
-    Outcome *outcome = compiler_compile(compiler, &target, ir, COMPILE_FRESH);
+    Outcome *outcome = compiler_compile(compiler, &tried, ir, COMPILE_FRESH);
     if (outcome->kind == KIND_BAD_OUTPUT && strstr(outcome->message, " is not an intrinsic of this LLVM")) {
         outcome->kind = KIND_INVALID;
     }
