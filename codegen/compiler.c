@@ -14,6 +14,7 @@
 enum {
     MAX_HELPERS = 12,
     MAX_TRIES = 4,
+    LEAST_TIMEOUT_MS = 300,
 };
 
 typedef struct {
@@ -30,7 +31,8 @@ struct Compiler {
     char *label;
     GStrv architectures;
     Limits limits;
-    GHashTable *helpers; /* by flags */
+    unsigned full_timeout_ms; /* 0 until it becomes impatient */
+    GHashTable *helpers;      /* by flags */
     json_t *memo;
     GError *failure;
 };
@@ -330,6 +332,15 @@ Limits compiler_limits(const Compiler *compiler)
 void compiler_set_limits(Compiler *compiler, Limits limits)
 {
     compiler->limits = limits;
+}
+
+unsigned compiler_become_impatient(Compiler *compiler)
+{
+    if (!compiler->full_timeout_ms) {
+        unsigned full_ms = compiler->full_timeout_ms = compiler->limits.timeout_ms;
+        compiler->limits.timeout_ms = CLAMP(full_ms / 10, MIN(full_ms, LEAST_TIMEOUT_MS), full_ms);
+    }
+    return compiler->full_timeout_ms;
 }
 
 json_t *compiler_memo(Compiler *compiler)

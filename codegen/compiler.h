@@ -41,6 +41,12 @@ bool compiler_is_sound(const Compiler *compiler, GError **error);
 Limits compiler_limits(const Compiler *compiler);
 void compiler_set_limits(Compiler *compiler, Limits limits);
 
+/*
+ * Cuts the time limit to a tenth, for work in bulk, where each hang would be waited out several times.
+ * Returns the full limit, under which a hang must be confirmed.
+ */
+unsigned compiler_become_impatient(Compiler *compiler);
+
 Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *ir, CompileFlags flags);
 /* Runs any job. `target`, `arguments` and `input` may be NULL. */
 Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job, const json_t *arguments,

@@ -40,15 +40,9 @@ static const json_t *describe(Compiler *compiler, const Target *target)
     known = json_null();
     if (made->kind == KIND_OK) {
         /* The list is printed once per process. */
-        plain.cpu = "help";
+        plain.features = "+help";
         g_autoptr(Outcome) help =
             compiler_run(compiler, &plain, module_describe_target_job, NULL, NULL, COMPILE_FRESH);
-        if (help->kind != KIND_OK) {
-            /* mips64 goes on to reject "help" as a 32-bit CPU. */
-            outcome_free(help);
-            plain = (Target){.triple = target->triple, .features = "+help"};
-            help = compiler_run(compiler, &plain, module_describe_target_job, NULL, NULL, COMPILE_FRESH);
-        }
         known = json_pack("{s:o, s:o, s:O}", "cpus", help_section(help->log, "Available CPUs"), "features",
                           help_section(help->log, "Available features"), "layout",
                           json_object_get(made->result, "layout"));

@@ -18,9 +18,8 @@ static const struct {
     {"^(unable to translate instruction: \\w+).*", "\\1"},
     {"^(unable to lower \\w+).*", "\\1"},
     /* Which step of the type legalizer gives up depends on the type. */
-    {"^(?:Do not|Don't) know how to (?:split|widen|scalarize) .*", "Do not know how to legalize a vector"},
-    {"^(?:Do not|Don't) know how to (?:promote|expand|soften|soft promote) .*",
-     "Do not know how to legalize a scalar"},
+    {"^(?:Do not|Don't) know how to (?:split|widen|scalarize|promote|expand|soften|soft promote) .*",
+     "Do not know how to legalize this type"},
     {"\\b(?:seq_cst|acquire/release/acq_rel) ", ""},
     /* Names of functions and of runtime routines, which vary with the type. */
     {"^(Undefined external symbol|A call to built-in function) .*", "\\1"},

@@ -4,9 +4,6 @@
 
 enum {
     MAX_ATTEMPTS = 400, /* one reduction must not hold a lane for long */
-    /* A lane waits only this part of the time limit. It waits all of it once, to confirm a reduced hang. */
-    IMPATIENCE = 10,
-    LEAST_TIMEOUT_MS = 300,
 };
 
 struct Harvest {
@@ -23,11 +20,8 @@ Harvest *harvest_new(Lane *lane, GPtrArray *arenas)
     for (guint i = 0; i < arenas->len; i++) {
         const Site *site = ((Arena *)arenas->pdata[i])->site;
         if (!g_hash_table_contains(harvest->investigators, site->compiler)) {
-            Limits limits = compiler_limits(site->compiler);
             ReduceOptions options = {MAX_ATTEMPTS, .reduces_flags = true,
-                                     .confirm_timeout_ms = limits.timeout_ms};
-            limits.timeout_ms = MIN(limits.timeout_ms, MAX(limits.timeout_ms / IMPATIENCE, LEAST_TIMEOUT_MS));
-            compiler_set_limits(site->compiler, limits);
+                                     .confirm_timeout_ms = compiler_become_impatient(site->compiler)};
             g_hash_table_insert(harvest->investigators, site->compiler,
                                 investigator_new(site->compiler, options));
         }

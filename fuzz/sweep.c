@@ -128,6 +128,27 @@ static json_t *make_row(const SweepPlan *plan, const Site *site, Investigator *i
     return row;
 }
 
+/* Gives the whole time limit to what hung under the short one, until an operation has used it up once. */
+static void settle_hangs(const Chunk *chunk, const GPtrArray *programs, GPtrArray *failures)
+{
+    Compiler *compiler = chunk->site->compiler;
+    Limits impatient = compiler_limits(compiler);
+    compiler_set_limits(compiler, (Limits){compiler_become_impatient(compiler), impatient.memory_mb});
+    const char *hanging = NULL;
+    for (guint i = 0; i < failures->len; i++) {
+        const char *operation = ((Form *)chunk->forms->pdata[i])->operation;
+        if (failures->pdata[i] && ((Outcome *)failures->pdata[i])->kind == KIND_HANG &&
+            operation != hanging) {
+            g_autofree char *ir = program_text(programs->pdata[i]);
+            g_autoptr(Outcome) outcome = compiler_compile(compiler, &chunk->site->target, ir, 0);
+            hanging = outcome->kind == KIND_HANG ? operation : hanging;
+            outcome_free(failures->pdata[i]);
+            failures->pdata[i] = outcome->kind == KIND_OK ? NULL : g_steal_pointer(&outcome);
+        }
+    }
+    compiler_set_limits(compiler, impatient);
+}
+
 static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigator *investigator)
 {
     const Site *site = chunk->site;
@@ -138,6 +159,7 @@ static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigat
         g_ptr_array_add(programs, form_program(chunk->forms->pdata[i], target_backend(&site->target), NULL));
     }
     batch_compile(&(BatchPlan){site->compiler, &site->target, 0, 64, keep_failure, failures}, programs);
+    settle_hangs(chunk, programs, failures);
     json_t *rows = json_array();
     json_t *cases = json_array();
     for (guint i = 0; i < programs->len; i++) {
@@ -163,7 +185,9 @@ static bool work(Lane *lane, void *context, GError **error)
         if (chunk->site != site) {
             site = chunk->site;
             g_clear_pointer(&investigator, investigator_free);
-            investigator = investigator_new(site->compiler, (ReduceOptions){MAX_ATTEMPTS});
+            investigator = investigator_new(
+                site->compiler, (ReduceOptions){MAX_ATTEMPTS, .confirm_timeout_ms =
+                                                                  compiler_become_impatient(site->compiler)});
             judge_lend_catalogue(investigator_judge(investigator), site->catalogue);
         }
         g_autoptr(json_t) event = sweep_chunk(sweep->plan, chunk, investigator);

@@ -237,9 +237,9 @@ static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
         failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
     const char *operation = lone->operation;
     const char *types = instruction_types(lone);
-    /* The finding has its reduced and confirmed case. This one only adds its types. */
-    bool is_known =
-        g_hash_table_contains(investigator->culprits, culprit_key) && failure->outcome->kind < KIND_ASSERTION;
+    /* The finding has its reduced and confirmed case. This one, which has failed alone, only adds its types.
+     */
+    bool is_known = g_hash_table_contains(investigator->culprits, culprit_key);
     bool is_flaky = !is_known && !reduce_and_confirm(failure, investigator->options);
     if (is_known) {
         edit_tidy_names(failure->program);
