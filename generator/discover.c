@@ -170,7 +170,7 @@ static json_t *describe_intrinsic(const Dialect *dialect, unsigned id, bool is_t
     }
     json_t *entry = json_pack("{s:s, s:b, s:i}", "name", trial->name, "target", is_target, "slots",
                               (int)trial->slot_count);
-    const char *reason = hints_reason_to_withhold(trial->name);
+    const char *reason = hints_reason_to_withhold(trial->name, dialect->triple);
     if (!reason && find_base(&search)) {
         vary_slots(&search);
         json_t *choices = json_array();

@@ -8,6 +8,7 @@
 static const struct {
     const char *names;
     const char *reason;
+    const char *unless_in_triple;
 } withheld[] = {
     {"llvm.coro.* llvm.instrprof.* llvm.type.* llvm.public.type.test llvm.icall.branch.funnel llvm.matrix.* "
      "llvm.experimental.guard llvm.experimental.widenable.condition llvm.preserve.* llvm.ssa.copy "
@@ -23,6 +24,16 @@ static const struct {
     {"llvm.*loop.iterations llvm.loop.decrement* llvm.amdgcn.if llvm.amdgcn.else llvm.amdgcn.if.break "
      "llvm.amdgcn.loop llvm.amdgcn.end.cf llvm.amdgcn.unreachable",
      "only a back end's own passes may create it"},
+    {"llvm.spv.alloca* llvm.spv.assign.* llvm.spv.assume llvm.spv.bitcast llvm.spv.cmpxchg "
+     "llvm.spv.const.composite "
+     "llvm.spv.expect llvm.spv.extract* llvm.spv.gep llvm.spv.in[is]* llvm.spv.inline.asm "
+     "llvm.spv.lifetime.* llvm.spv.load "
+     "llvm.spv.*.merge llvm.spv.ptrcast llvm.spv.store llvm.spv.switch llvm.spv.track.constant "
+     "llvm.spv.un[dr]* llvm.spv.value.md",
+     "only a back end's own passes may create it"},
+    {"llvm.spv.resource.* llvm.spv.pushconstant.*", "it needs a resource type and a binding made for it"},
+    {"llvm.spv.[a-fh-mo-ru-v]* llvm.spv.n[co]* llvm.spv.s[a-t]* llvm.spv.wave.* llvm.spv.group.memory.*",
+     "it is for shaders, not for OpenCL kernels", "vulkan"},
     {"llvm.dbg.* llvm.read_*register llvm.write_register llvm.va_* llvm.experimental.noalias.scope.decl "
      "llvm.experimental.convergence.* llvm.amdgcn.reloc.constant llvm.nvvm.reflect llvm.nvvm.texsurf.handle*",
      "it needs a function, a global or metadata made for it"},
@@ -114,10 +125,11 @@ static const struct {
     {"llvm.amdgcn.*wmma* llvm.amdgcn.mfma.scale.*", ANY_SLOT, "<8 x i32>,<4 x i32>,<2 x i32>,<16 x i32>"},
 };
 
-const char *hints_reason_to_withhold(const char *name)
+const char *hints_reason_to_withhold(const char *name, const char *triple)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(withheld); i++) {
-        if (text_has_glob(withheld[i].names, name)) {
+        bool is_exempt = withheld[i].unless_in_triple && strstr(triple, withheld[i].unless_in_triple);
+        if (!is_exempt && text_has_glob(withheld[i].names, name)) {
             return withheld[i].reason;
         }
     }

@@ -4,7 +4,7 @@
 #include "generator/type.h"
 
 /* Why the intrinsic is never called, or NULL. */
-const char *hints_reason_to_withhold(const char *name);
+const char *hints_reason_to_withhold(const char *name, const char *triple);
 
 /*
  * For one of an intrinsic's overloaded types: NULL, a list of types with commas between, or a class that

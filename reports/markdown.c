@@ -107,10 +107,8 @@ char *markdown_report(const Finding *finding, bool is_fuzzed)
     g_autofree char *ir = case_file_text(best);
     append_block(g_string_append(report, "Save this as `case.ll`:\n\n"), "llvm", ir);
     g_autofree char *flags = target_command_line(&best->target);
-    /* A case that failed in a batch had another name there. */
-    g_autofree char *log = text_replace(best->log, "\\bcase\\d+_0", "f");
     g_autofree char *session =
-        g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, best->kind == KIND_HANG ? "(" : "", log,
+        g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, best->kind == KIND_HANG ? "(" : "", best->log,
                         best->kind == KIND_HANG ? ")" : "");
     append_block(report, "console", session);
     g_autofree char *link = reproducer_explorer_link(best);
@@ -122,8 +120,8 @@ char *markdown_report(const Finding *finding, bool is_fuzzed)
         append_block(g_string_append(report, "Backtrace:\n\n"), "", best->backtrace);
     }
     if (best->fallback) {
-        g_autofree char *command = g_strdup_printf("triage lower %s case.ll -o lowered.ll", flags);
-        append_block(g_string_append(report, "To work around it, expand the operation:\n\n"), "sh", command);
+        append_block(g_string_append(report, "To work around it, expand the operation:\n\n"), "sh",
+                     "triage lower case.ll -o lowered.ll");
     }
     g_string_append_printf(report, "%s isel-triage %s (finding %s).\n",
                            is_fuzzed ? "Found by a fuzzer, and reduced by it:"

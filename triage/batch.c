@@ -118,6 +118,24 @@ static Outcome *compile(const BatchPlan *plan, const Merged *merged)
     return outcome;
 }
 
+/* Gives the failing function its own name back. */
+static void restore_name(Outcome *outcome, const Program *program)
+{
+    const char *number = outcome->function ? strchr(outcome->function, '_') : NULL;
+    guint index = number ? strtoul(number + 1, NULL, 10) : G_MAXUINT;
+    if (index >= program->functions->len) {
+        return;
+    }
+    g_autofree char *alias = g_strdup(outcome->function + 1);
+    char **texts[] = {&outcome->function, &outcome->message, &outcome->log};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        GString *text = g_string_new(*texts[i]);
+        g_string_replace(text, alias, PROGRAM_FUNCTION(program, index)->name + 1, 0);
+        g_free(*texts[i]);
+        *texts[i] = g_string_free(text, FALSE);
+    }
+}
+
 /* A crash or a passed limit may be the work of the neighbours, and so may anything in a stateful back end. */
 static bool needs_retrial(const BatchPlan *plan, const Outcome *outcome)
 {
@@ -146,6 +164,9 @@ static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GA
             width = merged.width / 2;
         } else {
             bool is_settled = merged.width == 1 || !needs_retrial(plan, outcome);
+            if (merged.width > 1) {
+                restore_name(outcome, programs->pdata[indices[suspect]]);
+            }
             if (is_settled && !plan->callback(&(BatchResult){indices[suspect], outcome}, plan->context)) {
                 return false;
             }
