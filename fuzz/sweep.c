@@ -52,7 +52,9 @@ bool sweep_selects(const SweepPlan *plan, const char *operation)
     for (char **glob = globs; *glob; glob++) {
         matches = matches || fnmatch(*glob, operation, 0) == 0;
     }
-    return matches && g_str_hash(operation) % plan->shard.count == plan->shard.index;
+    /* Scrambled, because modulo 3 or 11 GLib's hash depends on the last letter alone. */
+    guint32 hash = g_str_hash(operation) * 2654435761U;
+    return matches && (guint64)hash * plan->shard.count >> 32 == plan->shard.index;
 }
 
 static void divide(Sweep *sweep, const Site *site)
