@@ -13,3 +13,6 @@ add_executable(bench-census census.c)
 target_link_libraries(bench-census PRIVATE layer_triage)
 add_dependencies(bench-census isel-fallback)
 set_target_properties(bench-census PROPERTIES OUTPUT_NAME census RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
+add_executable(bench-cpu-time cpu-time.c)
+set_target_properties(bench-cpu-time PROPERTIES OUTPUT_NAME cpu-time RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
