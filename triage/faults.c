@@ -169,16 +169,30 @@ static Place find_original(const Search *search, const Program *unit, const Plac
     return best;
 }
 
+static bool computes(const Instruction *instruction)
+{
+    return patcher_can_remove(instruction) &&
+           !text_has_word("load store getelementptr alloca", instruction->operation);
+}
+
+/* An empty function may be left only because the globals are emitted before it. */
+static bool is_about_globals(const Program *reduced)
+{
+    bool has_global = false;
+    for (guint i = 0; i < reduced->entities->len; i++) {
+        has_global |= ((const Entity *)reduced->entities->pdata[i])->kind == ENTITY_GLOBAL;
+    }
+    return !reduced->functions->len || (has_global && program_instruction_count(reduced) == 1);
+}
+
 /* Where a reduced failure stands in the unit: at its last operation, for choice one that computes. */
 static Place trace(const Search *search, const Program *unit, const Program *reduced)
 {
-    Place best = {.function = reduced->functions->len ? PROGRAM_FUNCTION(reduced, 0) : NULL};
+    Place best = {.function = is_about_globals(reduced) ? NULL : PROGRAM_FUNCTION(reduced, 0)};
     int best_rank = 1;
     for (Place kept = {0}; program_next(reduced, &kept);) {
-        int rank = instruction_is(kept.instruction, "ret")                                         ? 0
-                   : !patcher_can_remove(kept.instruction)                                         ? 1
-                   : text_has_word("load store getelementptr alloca", kept.instruction->operation) ? 2
-                                                                                                   : 3;
+        int rank = !instruction_is(kept.instruction, "ret") + patcher_can_remove(kept.instruction) +
+                   computes(kept.instruction);
         Place original = rank >= best_rank ? find_original(search, unit, &kept) : (Place){0};
         if (original.instruction) {
             best = original;
@@ -186,6 +200,17 @@ static Place trace(const Search *search, const Program *unit, const Program *red
         }
     }
     return best;
+}
+
+/* All of it has to go: the stores of a stand-in for its last operation could keep the rest failing. */
+static void remove_combination(Search *search, const Program *unit, const Program *reduced)
+{
+    for (Place kept = {0}; program_next(reduced, &kept);) {
+        Place original = computes(kept.instruction) ? find_original(search, unit, &kept) : (Place){0};
+        if (original.instruction) {
+            g_hash_table_add(search->removed, original.instruction);
+        }
+    }
 }
 
 /* A back end may inline a call, so one to a function that the unit lacks is judged with the whole module. */
@@ -211,6 +236,7 @@ static Failure *remove_combinations(Search *search, const Program *unit, Failure
         if (round == MAX_COMBINATIONS || !place.instruction || !patcher_can_remove(place.instruction)) {
             return g_steal_pointer(&failure);
         }
+        remove_combination(search, unit, failure->program);
         g_hash_table_add(search->removed, place.instruction);
     }
 }
