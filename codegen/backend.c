@@ -9,7 +9,7 @@ static const Backend backends[] = {
      .address_spaces = "1 3 4 5", .constant_space = 4, .scopes = "block cluster device",
      .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88", .level_feature = "ptx"},
     {"AMDGPU", "amdgcn", "amdgcn", .is_gpu = true, .has_global_isel = true,
-     .kernel_convention = "amdgpu_kernel", .conventions = "fastcc amdgpu_gfx", .uniform_attribute = "inreg ",
+     .kernel_convention = "amdgpu_kernel", .conventions = "fastcc", .uniform_attribute = "inreg ",
      .address_spaces = "1 3 4 5", .constant_space = 4,
      .scopes = "agent workgroup wavefront one-as agent-one-as",
      .variants = "gfx700 gfx803 gfx900 gfx950 gfx1030 gfx1100 gfx1100:+wavefrontsize64 gfx1200 gfx1250",

@@ -238,6 +238,12 @@ static void shorten(Proposal *proposal, unsigned from, unsigned to)
 
 void pass_shorten_vectors(Proposal *proposal)
 {
+    /* A target's intrinsic fails alike on any type that it has no form for, but that is another failure. */
+    for (Place at = {0}; program_next(proposal->program, &at);) {
+        if (target_owns_intrinsic(proposal->target, at.instruction->operation)) {
+            return;
+        }
+    }
     g_autofree char *text = program_text(proposal->program);
     for (unsigned from = 64; from > 0; from--) {
         g_autofree char *needle = g_strdup_printf("<%u x ", from);
