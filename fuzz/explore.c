@@ -1,10 +1,12 @@
 /*
- * Each step compiles one batch for one variant of one target, made in one of three ways: by trying target
- * intrinsics alone, by generating, or by mutating the queue. A way gets steps in proportion to the coverage
- * that it has lately won. Under --runs no decision depends on the clock, so a campaign repeats.
+ * Each step compiles one batch for one variant of one target, made in one of four ways: by trying target
+ * intrinsics alone, by generating on any types or on plain ones, or by mutating the queue. A way gets steps
+ * in proportion to the coverage that it has lately won. Under --runs no decision depends on the clock, so a
+ * campaign repeats.
  */
 #include "fuzz/explore.h"
 
+#include "codegen/text.h"
 #include "fuzz/harvest.h"
 #include "generator/generator.h"
 #include "generator/random.h"
@@ -13,20 +15,21 @@
 #include <string.h>
 
 enum {
-    BATCH_PROGRAMS = 12,
-    BATCH_TRIALS = 32,
+    BATCH_PROGRAMS = 8,
+    BATCH_TRIALS = 64,
     LONG_ENTRY_BYTES = 3000,
     UNOPTIMIZED_PERCENT = 15,
-    PLAIN_PERCENT = 45,   /* of generated functions */
-    BACKLOG_PERCENT = 15, /* of the time, for judging target intrinsics that fail alone */
-    /* What a step costs, in instructions compiled. */
+    PLAIN_PERCENT = 30, /* of the steps, whatever the coverage says */
+    /* What a step costs, in plain instructions compiled. */
+    COST_OF_INSTRUCTION = 3, /* any other */
     COST_OF_FUNCTION = 12,
-    COST_OF_FAILURE = 100,
+    COST_OF_FAILURE = 60,
 };
 
 typedef enum {
     WAY_TRY,
     WAY_GENERATE,
+    WAY_PLAIN,
     WAY_MUTATE,
     WAY_COUNT,
 } Way;
@@ -37,21 +40,15 @@ typedef struct {
     GPtrArray *usable;
     double gain[WAY_COUNT]; /* both decay */
     double cost[WAY_COUNT];
+    double failure_rate; /* of generated and mutated programs, lately */
 } Ground;
-
-/* A target intrinsic that failed alone. There are thousands, nearly all harmless, so they wait their turn. */
-typedef struct {
-    Venue venue;
-    const Form *form;
-    Outcome *outcome;
-} Postponed;
 
 typedef struct {
     Arena *arena;
     Ground *grounds;
-    GQueue backlog;
+
     gint64 spent; /* microseconds, or under --runs, runs */
-    gint64 backlog_us;
+
 } Field;
 
 typedef struct {
@@ -71,20 +68,40 @@ static Ground *ground_of(const Step *step)
     return &step->field->grounds[step->venue.variant];
 }
 
-/* Every intrinsic's first form comes before any second one. The last of the array is taken first. */
+typedef struct {
+    const Form *form;
+    double lateness;
+} Ranked;
+
+static int latest_first(const void *a, const void *b)
+{
+    double difference = ((const Ranked *)b)->lateness - ((const Ranked *)a)->lateness;
+    return (difference > 0) - (difference < 0);
+}
+
+/* Variety first: an intrinsic's further forms come late, and so do the many members of a family such as
+ * "image". */
 GPtrArray *explore_list_untried(const Shift *shift, const Arena *arena)
 {
-    GPtrArray *forms = g_ptr_array_new();
+    g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(Ranked));
     const GPtrArray *intrinsics = catalogue_intrinsics(arena->site->catalogue);
-    for (guint rank = 32; !shift->plan->lacks_target_intrinsics && rank-- > 0;) {
-        guint first = forms->len;
-        for (guint i = lane_index(shift->lane); i < intrinsics->len; i += shift->plan->jobs) {
-            const Intrinsic *intrinsic = intrinsics->pdata[i];
-            if (intrinsic->is_target && rank < intrinsic->forms->len) {
-                g_ptr_array_insert(forms, (gint)(first + random_below(shift->random, forms->len - first + 1)),
-                                   intrinsic->forms->pdata[rank]);
-            }
+    g_autofree char *family = NULL;
+    for (guint i = 0, members = 0; !shift->plan->lacks_target_intrinsics && i < intrinsics->len; i++) {
+        const Intrinsic *intrinsic = intrinsics->pdata[i];
+        g_autofree char *previous = family;
+        family = text_capture(intrinsic->name, "^llvm\\.\\w+\\.(\\w+)");
+        members = g_strcmp0(family, previous) == 0 ? members + 1 : 0;
+        bool is_ours = intrinsic->is_target && i % shift->plan->jobs == lane_index(shift->lane);
+        for (guint f = 0; is_ours && f < intrinsic->forms->len; f++) {
+            Ranked entry = {intrinsic->forms->pdata[f],
+                            (f + members / 12.0 + 1) * (0.5 + g_rand_double(shift->random))};
+            g_array_append_val(ranked, entry);
         }
+    }
+    g_array_sort(ranked, latest_first);
+    GPtrArray *forms = g_ptr_array_new();
+    for (guint i = 0; i < ranked->len; i++) {
+        g_ptr_array_add(forms, (gpointer)g_array_index(ranked, Ranked, i).form);
     }
     return forms;
 }
@@ -103,10 +120,6 @@ static bool on_result(const BatchResult *result, void *context)
         }
     } else if (result->failure->kind == KIND_INVALID) {
         step->invalid++;
-    } else if (form) {
-        step->failures++;
-        Postponed postponed = {step->venue, form, outcome_copy(result->failure)};
-        g_queue_push_tail(&step->field->backlog, g_memdup2(&postponed, sizeof postponed));
     } else {
         step->failures++;
         harvest_failure(step->harvest, &step->venue, program, result->failure);
@@ -146,12 +159,17 @@ static Program *pick_entry(const Step *step)
     return NULL;
 }
 
+static Program *generate(Generator generator, bool is_plain)
+{
+    generator.is_plain = is_plain;
+    unsigned size =
+        is_plain ? 20 + random_below(generator.random, 100) : 2 + random_below(generator.random, 30);
+    return generator_program(&generator, size);
+}
+
 Program *explore_generate(Generator generator)
 {
-    GRand *random = generator.random;
-    generator.is_plain = random_percent(random, PLAIN_PERCENT);
-    unsigned size = generator.is_plain ? 20 + random_below(random, 100) : 2 + random_below(random, 30);
-    return generator_program(&generator, size);
+    return generate(generator, random_percent(generator.random, PLAIN_PERCENT));
 }
 
 static void write_programs(Step *step, guint count)
@@ -163,8 +181,8 @@ static void write_programs(Step *step, guint count)
     g_autoptr(Program) donor = NULL;
     while (step->programs->len < count) {
         Program *entry = step->way == WAY_MUTATE ? pick_entry(step) : NULL;
-        g_ptr_array_add(step->programs,
-                        entry ? generator_mutate(&generator, entry, donor) : explore_generate(generator));
+        g_ptr_array_add(step->programs, entry ? generator_mutate(&generator, entry, donor)
+                                              : generate(generator, step->way == WAY_PLAIN));
         program_free(donor);
         donor = entry;
     }
@@ -173,22 +191,25 @@ static void write_programs(Step *step, guint count)
 static Way choose_way(const Step *step)
 {
     const Ground *ground = ground_of(step);
+    GRand *random = step->shift->random;
     bool is_guided = !step->shift->plan->lacks_feedback;
-    double weights[WAY_COUNT];
+    /* Coverage is not all: long chains of common operations bring the combines that fail. */
+    if (random_percent(random, ground->untried->len ? PLAIN_PERCENT / 3 : PLAIN_PERCENT)) {
+        return WAY_PLAIN;
+    }
+    Way chosen = WAY_GENERATE;
     double total = 0;
     for (Way way = WAY_TRY; way < WAY_COUNT; way++) {
         bool is_open = way == WAY_TRY ? ground->untried->len > 0
-                                      : way == WAY_GENERATE || (is_guided && step->venue.arena->queue->len);
-        total += weights[way] = !is_open    ? 0
-                                : is_guided ? (ground->gain[way] + 1) / (ground->cost[way] + 1000)
-                                            : 1;
+                                      : way != WAY_MUTATE || (is_guided && step->venue.arena->queue->len);
+        /* A way that has not been tried looks promising. */
+        double yield =
+            is_guided && ground->cost[way] > 0 ? (ground->gain[way] + 5) / ground->cost[way] : 1000;
+        yield *= yield;
+        total += is_open ? yield : 0;
+        chosen = is_open && g_rand_double(random) * total < yield ? way : chosen;
     }
-    /* Coverage is not all: fresh programs also bring the combinations that fail. */
-    if (random_percent(step->shift->random, 25)) {
-        return weights[WAY_TRY] > 0 && random_percent(step->shift->random, 25) ? WAY_TRY : WAY_GENERATE;
-    }
-    double draw = g_rand_double(step->shift->random) * total;
-    return draw < weights[WAY_TRY] ? WAY_TRY : draw < total - weights[WAY_MUTATE] ? WAY_GENERATE : WAY_MUTATE;
+    return chosen;
 }
 
 Venue explore_choose_venue(Arena *arena, GRand *random)
@@ -205,8 +226,11 @@ Venue explore_choose_venue(Arena *arena, GRand *random)
 static void compile_step(Step *step)
 {
     Compiler *compiler = step->venue.arena->site->compiler;
+    /* A failure wastes the work on the functions before it, so the likelier it is, the smaller the module. */
+    bool is_risky = step->way == WAY_GENERATE || step->way == WAY_MUTATE;
+    guint width = is_risky ? 1 + (guint)(0.3 / (ground_of(step)->failure_rate + 0.01)) : BATCH_TRIALS;
     batch_compile(
-        &(BatchPlan){compiler, &step->venue.target, COMPILE_COVERAGE, step->programs->len, on_result, step},
+        &(BatchPlan){compiler, &step->venue.target, COMPILE_COVERAGE, width, on_result, step, width},
         step->programs);
     harvest_count(step->harvest, &step->venue, step->programs->len, step->instructions, step->invalid);
 }
@@ -234,32 +258,14 @@ static guint take_step(const Shift *shift, Harvest *harvest, Field *field, gint6
         write_programs(&step, MIN(BATCH_PROGRAMS, limit));
     }
     compile_step(&step);
-    ground->gain[step.way] = 0.9 * ground->gain[step.way] + (double)step.gained;
-    ground->cost[step.way] =
-        0.9 * ground->cost[step.way] +
-        (double)(step.instructions + COST_OF_FUNCTION * programs->len + COST_OF_FAILURE * step.failures);
-    return programs->len;
-}
-
-static void free_postponed(gpointer data)
-{
-    Postponed *postponed = data;
-    outcome_free(postponed->outcome);
-    g_free(postponed);
-}
-
-static void work_off_backlog(const Shift *shift, Harvest *harvest, Field *field)
-{
-    while (field->backlog.length &&
-           (shift->runs >= 0 || field->backlog_us * 100 < field->spent * BACKLOG_PERCENT)) {
-        gint64 start_us = g_get_monotonic_time();
-        Postponed *postponed = g_queue_pop_head(&field->backlog);
-        g_autoptr(Program) program =
-            form_program(postponed->form, target_backend(&postponed->venue.target), NULL);
-        harvest_failure(harvest, &postponed->venue, program, postponed->outcome);
-        free_postponed(postponed);
-        field->backlog_us += g_get_monotonic_time() - start_us;
+    gint64 cost = step.instructions * (step.way == WAY_PLAIN ? 1 : COST_OF_INSTRUCTION) +
+                  COST_OF_FUNCTION * programs->len + COST_OF_FAILURE * step.failures;
+    ground->gain[step.way] = 0.5 * ground->gain[step.way] + (double)step.gained;
+    ground->cost[step.way] = 0.5 * ground->cost[step.way] + (double)cost;
+    if (step.way == WAY_GENERATE || step.way == WAY_MUTATE) {
+        ground->failure_rate = 0.7 * ground->failure_rate + 0.3 * (double)step.failures / programs->len;
     }
+    return programs->len;
 }
 
 GPtrArray *explore_list_seeds(const Shift *shift, const Arena *arena)
@@ -290,17 +296,17 @@ static void clear_field(gpointer data)
         g_ptr_array_unref(field->grounds[i].usable);
     }
     g_free(field->grounds);
-    g_queue_clear_full(&field->backlog, free_postponed);
 }
 
 bool explore_work(const Shift *shift, GError **error)
 {
-    g_autoptr(Harvest) harvest = harvest_new(shift->lane, shift->arenas);
+    g_autoptr(Harvest) harvest = harvest_new(shift->lane, shift->arenas, shift->runs < 0);
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(Field));
     g_array_set_clear_func(fields, clear_field);
+
     for (guint i = 0; i < shift->arenas->len; i++) {
         Arena *arena = shift->arenas->pdata[i];
-        Field field = {arena, g_new0(Ground, arena->variants->len), G_QUEUE_INIT};
+        Field field = {arena, g_new0(Ground, arena->variants->len)};
         for (guint v = 0; v < arena->variants->len; v++) {
             field.grounds[v].usable = g_ptr_array_new();
         }
@@ -317,7 +323,7 @@ bool explore_work(const Shift *shift, GError **error)
         harvest_listen(harvest);
         gint64 start_us = g_get_monotonic_time();
         guint runs = take_step(shift, harvest, field, left);
-        work_off_backlog(shift, harvest, field);
+
         left -= runs;
         field->spent += shift->runs >= 0 ? runs : g_get_monotonic_time() - start_us;
         if (!compiler_is_sound(field->arena->site->compiler, error)) {

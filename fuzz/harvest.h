@@ -6,8 +6,11 @@
 
 typedef struct Harvest Harvest;
 
-/* `arenas` is an array of Arena, the lane's own copy. */
-Harvest *harvest_new(Lane *lane, GPtrArray *arenas);
+/*
+ * `arenas` is an array of Arena, the lane's own copy. With `has_backlog`, an operation that fails alone may
+ * wait its turn to be reported, which depends on the clock.
+ */
+Harvest *harvest_new(Lane *lane, GPtrArray *arenas, bool has_backlog);
 void harvest_free(Harvest *harvest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Harvest, harvest_free)
 
@@ -25,5 +28,5 @@ void harvest_failure(Harvest *harvest, const Venue *venue, const Program *progra
 unsigned harvest_success(Harvest *harvest, const Venue *venue, const Program *program, const GArray *features,
                          bool always);
 void harvest_count(Harvest *harvest, const Venue *venue, gint64 runs, gint64 instructions, gint64 invalid);
-/* Applies what the other lanes have learnt. */
+/* Applies what the other lanes have learnt, and gives the backlog its share of the time. */
 void harvest_listen(Harvest *harvest);

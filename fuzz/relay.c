@@ -313,7 +313,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Relay, relay_clear)
 
 RelayEnd relay_serve(const Shift *shift, int socket, GError **error)
 {
-    g_auto(Relay) relay = {shift, harvest_new(shift->lane, shift->arenas),
+    g_auto(Relay) relay = {shift, harvest_new(shift->lane, shift->arenas, shift->runs < 0),
                            g_array_new(FALSE, FALSE, sizeof(Field)), .start_us = g_get_monotonic_time()};
     g_array_set_clear_func(relay.fields, clear_field);
     for (guint i = 0; i < shift->arenas->len; i++) {

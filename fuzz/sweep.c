@@ -102,7 +102,7 @@ static json_t *make_row(const SweepPlan *plan, const Site *site, Investigator *i
     const Instruction *instruction = BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0);
     bool is_investigated = failure && kind_is_failure(failure->kind) && !plan->is_matrix_only;
     Inquiry inquiry =
-        is_investigated ? investigate(investigator, &site->target, program, failure, NULL) : (Inquiry){0};
+        is_investigated ? investigate(investigator, &site->target, program, failure) : (Inquiry){0};
     if (inquiry.one) {
         json_array_append_new(cases,
                               inquiry.is_repeat ? json_string(inquiry.one->id) : case_to_json(inquiry.one));

@@ -12,8 +12,8 @@ enum {
     MARKER_BITS = 1000, /* slot N is marked by <16 x i(1000 + 8N)> */
 };
 
-static const char *const integer_choices[] = {"0", "1",  "2",  "3",  "4",  "5",  "7",
-                                              "8", "12", "15", "16", "32", "255"};
+static const char *const integer_choices[] = {"0", "1",  "2",  "3",  "4",  "5",   "7",
+                                              "8", "12", "15", "16", "32", "128", "255"};
 static const char *const metadata_choices[] = {"!\"round.tonearest\"",
                                                "!\"round.dynamic\"",
                                                "!\"round.upward\"",

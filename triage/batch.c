@@ -151,7 +151,9 @@ static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GA
 {
     for (guint done = 0; done < pending->len;) {
         const guint *indices = &g_array_index(pending, guint, done);
-        g_auto(Merged) merged = merge(programs, indices, MIN(width, pending->len - done));
+        g_auto(Merged) merged =
+            merge(programs, indices,
+                  MIN(MIN(width, plan->max_width ? plan->max_width : width), pending->len - done));
         g_autoptr(Outcome) outcome = compile(plan, &merged);
         guint suspect = find_suspect(&merged, outcome);
         if (outcome->kind == KIND_OK) {

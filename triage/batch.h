@@ -22,6 +22,7 @@ typedef struct {
     guint first_width; /* programs in the first module; it then adapts */
     BatchCallback callback;
     void *context;
+    guint max_width; /* 0 for no limit of its own */
 } BatchPlan;
 
 /* Results come in no fixed order. */

@@ -51,8 +51,7 @@ static void place(Clinic *clinic, Diagnosis *diagnosis, const char *function, co
 static Case *describe(Clinic *clinic, const Failure *seen)
 {
     if (failure_lone_instruction(seen)) {
-        Inquiry inquiry =
-            investigate(clinic->investigator, &seen->target, seen->program, seen->outcome, NULL);
+        Inquiry inquiry = investigate(clinic->investigator, &seen->target, seen->program, seen->outcome);
         g_autoptr(json_t) copy = case_to_json(inquiry.one);
         return case_from_json(copy);
     }

@@ -264,17 +264,16 @@ static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
 }
 
 Inquiry investigate(Investigator *investigator, const Target *target, const Program *program,
-                    const Outcome *outcome, const Steering *steering)
+                    const Outcome *outcome)
 {
     g_autoptr(Failure) failure = failure_new(investigator->compiler, target, program, outcome);
     failure_hoist_attributes(failure);
-    Memory *memory = failure_lone_instruction(failure) ? NULL : recall_signature(investigator, failure);
+    if (failure_lone_instruction(failure)) {
+        return investigate_lone(investigator, failure);
+    }
+    Memory *memory = recall_signature(investigator, failure);
     if (memory) {
         return repeat(memory);
-    }
-    /* Trying each operation of a hang alone costs little: only the guilty one is slow. */
-    if (failure_lone_instruction(failure) || isolate_culprit(failure, steering)) {
-        return investigate_lone(investigator, failure);
     }
     /* One symptom may have several causes, so it is looked into again, ever more rarely. A faulting offset
      * has one. */

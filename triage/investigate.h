@@ -28,9 +28,9 @@ typedef struct {
     bool is_repeat;       /* this very case was returned before */
 } Inquiry;
 
-/* `steering`, which may be NULL, only speeds the search. */
+/* A program of several operations is taken for a combination: call isolate_culprit() first. */
 Inquiry investigate(Investigator *investigator, const Target *target, const Program *program,
-                    const Outcome *outcome, const Steering *steering);
+                    const Outcome *outcome);
 
 /* The steps, for a caller that keeps no memory. Both change the failure. */
 /* Reduces and confirms. False if the failure does not repeat in a fresh child. */

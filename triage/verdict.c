@@ -168,7 +168,7 @@ static GPtrArray *other_calls(const Hearing *hearing, const Instruction *call, c
     static const struct {
         bool changes_immediates;
         int value;
-    } changes[] = {{false, 1}, {false, 0}, {true, 1}, {true, 4}, {true, 2}};
+    } changes[] = {{false, 1}, {false, 0}, {true, 1}, {true, 4}, {true, 2}, {true, 128}};
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         Program *changed =
             with_constants(programs->pdata[0], backend, changes[i].changes_immediates, changes[i].value);

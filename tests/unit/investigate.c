@@ -1,6 +1,7 @@
 /* Identity and reduction, on the real back ends. */
 #include "triage/investigate.h"
 #include "generator/generator.h"
+#include "triage/isolate.h"
 
 #include <string.h>
 
@@ -11,7 +12,10 @@ static Case *examine(Investigator *investigator, Compiler *compiler, const char 
     g_autoptr(Program) program = program_parse(text);
     g_autoptr(Outcome) outcome = compiler_compile(compiler, &nvptx, text, 0);
     g_assert_true(kind_is_failure(outcome->kind));
-    g_autoptr(json_t) json = case_to_json(investigate(investigator, &nvptx, program, outcome, NULL).one);
+    g_autoptr(Failure) failure = failure_new(compiler, &nvptx, program, outcome);
+    g_assert_true(isolate_culprit(failure, NULL));
+    g_autoptr(json_t) json =
+        case_to_json(investigate(investigator, &nvptx, failure->program, failure->outcome).one);
     return case_from_json(json);
 }
 
@@ -88,7 +92,7 @@ static void test_flaky(void)
     g_autoptr(Program) program =
         program_parse("define i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n");
     g_autoptr(Outcome) once = outcome_new(KIND_SIGNAL, "SIGSEGV");
-    const Case *one = investigate(investigator, &nvptx, program, once, NULL).one;
+    const Case *one = investigate(investigator, &nvptx, program, once).one;
     g_assert_true(one->is_flaky);
     g_assert_cmpint(one->verdict, ==, VERDICT_NONE);
 }
