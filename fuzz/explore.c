@@ -19,7 +19,7 @@ enum {
     BATCH_TRIALS = 64,
     LONG_ENTRY_BYTES = 3000,
     UNOPTIMIZED_PERCENT = 15,
-    PLAIN_PERCENT = 30, /* of the steps, whatever the coverage says */
+    PLAIN_PERCENT = 30, /* of the steps, once coverage has settled */
     /* What a step costs, in plain instructions compiled. */
     COST_OF_INSTRUCTION = 3, /* any other */
     COST_OF_FUNCTION = 12,
@@ -194,7 +194,9 @@ static Way choose_way(const Step *step)
     GRand *random = step->shift->random;
     bool is_guided = !step->shift->plan->lacks_feedback;
     /* Coverage is not all: long chains of common operations bring the combines that fail. */
-    if (random_percent(random, ground->untried->len ? PLAIN_PERCENT / 3 : PLAIN_PERCENT)) {
+    bool is_gaining =
+        ground->untried->len || (is_guided && ground->gain[WAY_GENERATE] + ground->gain[WAY_MUTATE] > 10);
+    if (random_percent(random, is_gaining ? PLAIN_PERCENT / 6 : PLAIN_PERCENT)) {
         return WAY_PLAIN;
     }
     Way chosen = WAY_GENERATE;
