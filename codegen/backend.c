@@ -15,9 +15,12 @@ static const Backend backends[] = {
      .variants = "gfx700 gfx803 gfx900 gfx950 gfx1030 gfx1100 gfx1100:+wavefrontsize64 gfx1200 gfx1250",
      .main_cpus = "gfx600 gfx700 gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 "
                   "gfx1200 gfx1250",
-     .newest_cpus = "gfx950 gfx1200 gfx1250", .feature_sets = "+wavefrontsize32 +wavefrontsize64"},
-    {"R600", "r600", "r600", .is_gpu = true, .has_only_kernels = true, .kernel_convention = "amdgpu_kernel",
-     .address_spaces = "1 3 4 5", .constant_space = 4, .variants = "cayman redwood rv770"},
+     .newest_cpus = "gfx950 gfx1200 gfx1250", /* Not +wavefrontsize32: on a CPU that lacks it, LLVM deletes
+                                                 the function and succeeds. */
+     .feature_sets = "+wavefrontsize64"},
+    {"R600", "r600", "r600", .is_gpu = true, .has_only_kernels = true, .lacks_flat_memory = true,
+     .kernel_convention = "amdgpu_kernel", .address_spaces = "1 3 4 5", .constant_space = 4,
+     .variants = "cayman redwood rv770"},
     {"SPIR-V", "spirv*", "spv", .is_gpu = true, .has_only_global_isel = true, .needs_new_machine = true,
      .kernel_convention = "spir_kernel", .conventions = "spir_func", .address_spaces = "1 3 2 4",
      .constant_space = 2, .scopes = "device workgroup subgroup", .extension_flag = "-spirv-ext",

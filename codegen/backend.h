@@ -11,6 +11,7 @@ typedef struct {
     bool is_gpu;
     bool has_scalable_vectors;
     bool has_only_kernels;
+    bool lacks_flat_memory; /* address space 0 */
     bool has_only_global_isel;
     bool has_global_isel;   /* mature enough for a campaign to try */
     bool needs_new_machine; /* its TargetMachine cannot compile a second module */

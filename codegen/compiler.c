@@ -174,7 +174,8 @@ Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job,
 Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *ir, CompileFlags flags)
 {
     g_autoptr(GBytes) input = g_bytes_new_static(ir, strlen(ir));
-    g_autoptr(json_t) arguments = json_pack("{s:b, s:b, s:b}", "assembly", flags & COMPILE_ASSEMBLY, "object",
+    g_autoptr(json_t) arguments = json_pack("{s:b, s:b, s:b, s:b}", "zeroed", flags & COMPILE_ZEROED,
+                                            "assembly", flags & COMPILE_ASSEMBLY, "object",
                                             flags & COMPILE_OBJECT, "coverage", flags & COMPILE_COVERAGE);
     return compiler_run(compiler, target, module_compile_job, arguments, input, flags);
 }

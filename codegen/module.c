@@ -3,8 +3,12 @@
 #include "codegen/coverage.h"
 #include "codegen/file.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* With no name, LLVM leaves the line out of a parser's error. */
+#define BUFFER_NAME "input"
 
 typedef struct {
     LLVMTargetMachineRef handle;
@@ -92,6 +96,7 @@ static GString *text_with_layout(const char *input, const char *layout)
 
 static void fail_to_parse(Job *job, const char *message, bool has_extra_line)
 {
+    message += g_str_has_prefix(message, BUFFER_NAME) ? strlen(BUFFER_NAME) : 0;
     char *rest = NULL;
     long line = message[0] == ':' ? strtol(message + 1, &rest, 10) : 0;
     g_autofree char *placed = line > 0 ? g_strdup_printf("%ld%s", line - has_extra_line, rest) : NULL;
@@ -109,7 +114,7 @@ LLVMModuleRef module_parse(Job *job)
     bool is_bitcode = file_is_bitcode(job->input);
     g_autoptr(GString) text = machine && !is_bitcode ? text_with_layout(job->input, machine->layout) : NULL;
     LLVMMemoryBufferRef buffer = llvm.CreateMemoryBufferWithMemoryRangeCopy(
-        text ? text->str : job->input, text ? text->len : job->input_size, "");
+        text ? text->str : job->input, text ? text->len : job->input_size, BUFFER_NAME);
     LLVMContextRef context = guard_new_context();
     LLVMModuleRef module = NULL;
     char *message = NULL;
@@ -208,6 +213,8 @@ static void check_intrinsics(Job *job, LLVMModuleRef module, const char *assembl
 
 void module_compile_job(Job *job)
 {
+    /* malloc fills new memory with the complement of this byte. */
+    mallopt(M_PERTURB, json_is_true(json_object_get(job->arguments, "zeroed")) ? 0xFF : 0);
     LLVMModuleRef module = module_parse(job);
     if (!module) {
         return;

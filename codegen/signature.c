@@ -15,7 +15,7 @@ static const struct {
     {"^([^:]*: ).*?\\bG_INTRINSIC\\w* .*?intrinsic\\(@([\\w.]+)\\).*", "\\1intrinsic %\\2"},
     {"^([^:]*: ).*?\\b(G_[A-Z_0-9]+).*", "\\1\\2"},
     {"^(cannot select: |unable to \\w+ instruction: |VReg has no regclass[^:]*: ).*? = (\\w+).*", "\\1\\2"},
-    {"^(unable to translate instruction: \\w+).*", "\\1"},
+    {"^(unable to translate instruction(?:: call)?).*", "\\1"},
     {"^(unable to lower \\w+).*", "\\1"},
     /* Which step of the type legalizer gives up depends on the type. */
     {"^(?:Do not|Don't) know how to (?:split|widen|scalarize|promote|expand|soften|soft promote) .*",

@@ -193,6 +193,9 @@ static Way choose_way(const Step *step)
     const Ground *ground = ground_of(step);
     GRand *random = step->shift->random;
     bool is_guided = !step->shift->plan->lacks_feedback;
+    if (ground->cost[WAY_GENERATE] == 0) {
+        return WAY_GENERATE;
+    }
     /* Coverage is not all: long chains of common operations bring the combines that fail. */
     bool is_gaining =
         ground->untried->len || (is_guided && ground->gain[WAY_GENERATE] + ground->gain[WAY_MUTATE] > 10);

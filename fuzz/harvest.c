@@ -27,7 +27,7 @@ Harvest *harvest_new(Lane *lane, GPtrArray *arenas, bool has_backlog)
     for (guint i = 0; i < arenas->len; i++) {
         const Site *site = ((Arena *)arenas->pdata[i])->site;
         if (!g_hash_table_contains(harvest->investigators, site->compiler)) {
-            ReduceOptions options = {MAX_ATTEMPTS, .reduces_flags = true,
+            ReduceOptions options = {MAX_ATTEMPTS, .reduces_flags = true, .doubts_heap = true,
                                      .confirm_timeout_ms = compiler_become_impatient(site->compiler)};
             g_hash_table_insert(harvest->investigators, site->compiler,
                                 investigator_new(site->compiler, options));

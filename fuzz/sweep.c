@@ -122,8 +122,8 @@ static json_t *make_row(const SweepPlan *plan, const Site *site, Investigator *i
     }
     json_object_update_new(
         row, json_pack("{s:o, s:s}", "operand_types", operand_types, "result_type", instruction->type->text));
-    bool has_oldest = plan->finds_oldest && target_owns_intrinsic(&site->target, shown.operation) &&
-                      (!failure || shown.needs);
+    bool has_oldest = plan->finds_oldest && target_backend(&site->target)->is_gpu &&
+                      target_owns_intrinsic(&site->target, shown.operation) && (!failure || shown.needs);
     json_object_update_new(row,
                            json_pack("{s:s, s:s?, s:o?}", "form", instruction->text, "finding", shown.id,
                                      "since", has_oldest ? oldest_cpu(site, program, shown.needs) : NULL));
@@ -188,8 +188,9 @@ static bool work(Lane *lane, void *context, GError **error)
             site = chunk->site;
             g_clear_pointer(&investigator, investigator_free);
             investigator = investigator_new(
-                site->compiler, (ReduceOptions){MAX_ATTEMPTS, .confirm_timeout_ms =
-                                                                  compiler_become_impatient(site->compiler)});
+                site->compiler,
+                (ReduceOptions){MAX_ATTEMPTS, .doubts_heap = true,
+                                .confirm_timeout_ms = compiler_become_impatient(site->compiler)});
             judge_lend_catalogue(investigator_judge(investigator), site->catalogue);
         }
         g_autoptr(json_t) event = sweep_chunk(sweep->plan, chunk, investigator);

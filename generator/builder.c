@@ -220,7 +220,12 @@ static const char *global_address(Builder *builder, const Type *pointer)
 {
     unsigned space = pointer->address_space;
     const Dialect *dialect = builder->dialect;
-    if (dialect->backend->is_gpu && (!space || space == 5)) {
+    bool is_listed = false;
+    for (unsigned i = 0; i < dialect->space_count; i++) {
+        is_listed = is_listed || dialect->spaces[i] == space;
+    }
+    /* A GPU keeps no variables in flat or private memory. */
+    if (!is_listed || (dialect->backend->is_gpu && (!space || space == 5))) {
         return NULL;
     }
     bool is_shared = dialect->backend->is_gpu && space == dialect->spaces[1];

@@ -35,7 +35,7 @@ Dialect dialect_new(const char *triple, const char *layout, int major)
     for (char *at = (char *)dialect.backend->address_spaces; at && *at;) {
         dialect.spaces[dialect.space_count++] = strtoul(at, &at, 10);
     }
-    dialect.spaces[dialect.space_count++] = 0;
+    dialect.space_count += !dialect.backend->lacks_flat_memory;
     return dialect;
 }
 

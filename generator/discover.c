@@ -33,7 +33,7 @@ static bool try_overload(Search *search, const Overload *overload)
     g_autoptr(GBytes) key = g_bytes_new(overload, sizeof *overload);
     gpointer verified = NULL;
     if (!g_hash_table_lookup_extended(search->tried, key, NULL, &verified)) {
-        verified = hints_types_agree(search->trial.name, overload->types)
+        verified = hints_types_agree(search->trial.name, overload->types, search->trial.dialect)
                        ? trial_try(&search->trial, overload)
                        : NULL;
         g_hash_table_insert(search->tried, g_steal_pointer(&key), verified);
@@ -166,6 +166,7 @@ static json_t *describe_intrinsic(const Dialect *dialect, unsigned id, bool is_t
     trial_begin(trial, dialect, id);
     for (unsigned slot = 0; slot < trial->slot_count; slot++) {
         const char *hint = hints_for_slot(trial->name, slot, trial->slot_count, dialect->major);
+        hint = g_strcmp0(hint, HINT_STACK) == 0 ? type_pointer(dialect->alloca_space)->text : hint;
         (hint && hints_is_class(hint) ? search.classes : search.lists)[slot] = hint;
     }
     json_t *entry = json_pack("{s:s, s:b, s:i}", "name", trial->name, "target", is_target, "slots",

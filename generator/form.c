@@ -59,6 +59,10 @@ Form *form_for_intrinsic(const char *declaration, const char *const *choices, un
             operand.limit = operand.choices && i
                                 ? hints_immediate_limit(form->operation, FORM_OPERAND(form, 0)->type)
                                 : 0;
+            if (i == 2 && g_str_has_prefix(form->operation, "llvm.mem")) {
+                operand.role = ROLE_INDEX;
+                operand.limit = HINT_LENGTH_LIMIT;
+            }
             g_array_append_val(form->operands, operand);
             g_string_append_printf(pattern, "%s%s $%u", i ? ", " : "", operand.type->text, i);
         }

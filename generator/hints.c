@@ -93,6 +93,7 @@ static const struct {
     {"llvm.vector.*interleave6", 0, "<12 x i32>,<12 x float>"},
     {"llvm.vector.*interleave7", 0, "<14 x i32>,<14 x float>"},
     {"llvm.vector.*interleave8", 0, "<16 x i32>,<16 x float>"},
+    {"llvm.stacksave llvm.stackrestore llvm.stackaddress llvm.frameaddress", 0, HINT_STACK},
     {"llvm.ptrmask", 0, "ptr"},
     {"llvm.ptrmask", 1, "words"},
 
@@ -166,8 +167,15 @@ bool hints_class_holds(const char *hint, const Type *type)
                                          : true);
 }
 
-bool hints_types_agree(const char *name, const Type *const *types)
+bool hints_types_agree(const char *name, const Type *const *types, const Dialect *dialect)
 {
+    /* The pointer that is written through is the first slot of llvm.mem*, and the second of a store. */
+    const Type *written = g_str_has_prefix(name, "llvm.mem")                         ? types[0]
+                          : text_has_glob("llvm.masked.store llvm.*vp.*store", name) ? types[1]
+                                                                                     : NULL;
+    if (written && !dialect_is_writable(dialect, written->address_space)) {
+        return false;
+    }
     if (text_has_glob("*.vector.*interleave[2-8]", name)) {
         return types[0]->count % (unsigned)(name[strlen(name) - 1] - '0') == 0;
     }

@@ -1,7 +1,12 @@
 /* What the verifier does not know about intrinsics. An intrinsic without a hint is tried on everything. */
 #pragma once
 
-#include "generator/type.h"
+#include "generator/dialect.h"
+
+/* As a hint for a slot: a pointer into the stack. */
+#define HINT_STACK "stack"
+/* A constant length above this would only make an expansion in line take long. */
+#define HINT_LENGTH_LIMIT 300
 
 /* Why the intrinsic is never called, or NULL. */
 const char *hints_reason_to_withhold(const char *name, const char *triple);
@@ -15,7 +20,7 @@ bool hints_is_class(const char *hint);
 bool hints_class_holds(const char *hint, const Type *type);
 
 /* Whether the overloaded types make sense together. */
-bool hints_types_agree(const char *name, const Type *const *types);
+bool hints_types_agree(const char *name, const Type *const *types, const Dialect *dialect);
 /* Whether the slots need not have the same number of lanes. */
 bool hints_slots_are_independent(const char *name);
 bool hints_is_conversion(const char *name);

@@ -18,8 +18,9 @@ typedef void (*Mutation)(Builder *builder, const Instruction *at, const Program 
 static bool is_changeable(const Instruction *instruction, unsigned index)
 {
     const Operand *operand = &instruction->operands[index];
-    /* Some intrinsics want a particular pointer, such as an alloca. */
+    /* Some intrinsics want a particular pointer, such as an alloca, or a modest length. */
     return !operand->is_fixed && type_is_plain(operand->type) &&
+           !g_str_has_prefix(instruction->operation, "llvm.mem") &&
            !(instruction->callee && operand->type->kind == TYPE_POINTER) &&
            !strstr(instruction->text, "musttail");
 }

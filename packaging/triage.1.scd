@@ -194,6 +194,9 @@ Write the database as one self-contained HTML page.
 Join databases into that of *--db*. Neither their order nor merging one again
 changes the result.
 
+*--fail-on-new*
+	Exit 1 if a bug or a gap is new, or a fixed one is back.
+
 ## triage targets
 
 List the target profiles, or one target's CPUs and features.

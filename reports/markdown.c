@@ -51,7 +51,7 @@ static void append_advice(GString *report, const Case *best)
         [VERDICT_NEEDS_FEATURE] =
             "Not worth filing: it is expected to fail on a target that lacks the feature.",
         [VERDICT_UNSUPPORTED] = "Not worth filing: the target is not meant to compile this.",
-        [VERDICT_NONE] = "Not worth filing as it is: it did not fail again alone in a fresh process.",
+        [VERDICT_NONE] = "Not worth filing as it is: it does not fail reliably in a fresh process.",
     };
     if (advice[best->verdict]) {
         g_string_append_printf(report, "> **Note:** %s\n\n", advice[best->verdict]);

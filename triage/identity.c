@@ -79,7 +79,7 @@ static bool names_nothing(FailureKind kind, const char *signature)
 {
     return kind == KIND_SIGNAL || kind == KIND_HANG || kind == KIND_OUT_OF_MEMORY ||
            text_matches(signature, "know how to|^unsupported lib|^Undefined external|^Broken "
-                                   "function|^unable to translate|^A call to built-in");
+                                   "function|^unable to translate.*call|^A call to built-in");
 }
 
 char *identity_cause(const Target *target, FailureKind kind, const char *signature, const char *backtrace)

@@ -78,6 +78,16 @@ static bool confirm(Failure *failure, ReduceOptions options)
     return repeats;
 }
 
+/* A crash that depends on what the heap happens to hold will not repeat under llc, or on another machine. */
+static bool depends_on_heap(const Failure *failure)
+{
+    g_autoptr(Outcome) zeroed =
+        failure->outcome->kind == KIND_SIGNAL
+            ? failure_compile(failure, &failure->target, failure->program, COMPILE_FRESH | COMPILE_ZEROED)
+            : NULL;
+    return zeroed && !outcome_same(zeroed, failure->outcome);
+}
+
 static void swap(Failure *a, Failure *b)
 {
     Failure held = *a;
@@ -94,7 +104,7 @@ static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
         failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
     reduce(failure, options);
     if (confirm(failure, options)) {
-        return true;
+        return !options.doubts_heap || !depends_on_heap(failure);
     }
     if (failure->outcome->kind == KIND_HANG && options.confirm_timeout_ms) {
         return false;
@@ -108,7 +118,7 @@ static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
     outcome_free(failure->outcome);
     failure->outcome = g_steal_pointer(&fresh);
     if (options.is_wary) {
-        return confirm(failure, options);
+        return confirm(failure, options) && !(options.doubts_heap && depends_on_heap(failure));
     }
     options.is_wary = true;
     return reduce_and_confirm(failure, options);

@@ -127,15 +127,22 @@ static bool find_features(const Search *search, Target *found)
     g_auto(GStrv) known = machine_features(search->compiler, search->target);
     g_auto(GStrv) sets =
         g_strsplit(search->backend->feature_sets ? search->backend->feature_sets : "", " ", -1);
-    /* A GPU's features describe the hardware: adding one gives code that no chip runs. */
-    char **lists[] = {sets, search->backend->is_gpu ? NULL : known};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        for (char **added = lists[i]; added && *added; added++) {
-            *found = with_features(search->target, *added, NULL);
-            if (!strstr(*added, "soft-float") && machine_validate(search->compiler, found, NULL) &&
-                compiles(search, found)) {
+    /* The target's own features may rule a set out, as +mips16 does all others. */
+    Target plain = *search->target;
+    plain.features = NULL;
+    for (char **set = sets; *set; set++) {
+        for (int is_plain = 0; is_plain <= (search->target->features != NULL); is_plain++) {
+            *found = with_features(is_plain ? &plain : search->target, *set, NULL);
+            if (machine_validate(search->compiler, found, NULL) && compiles(search, found)) {
                 return true;
             }
+        }
+    }
+    /* A GPU's features describe the hardware: adding one gives code that no chip runs. */
+    for (char **added = known; !search->backend->is_gpu && *added; added++) {
+        *found = with_features(search->target, *added, NULL);
+        if (!strstr(*added, "soft-float") && compiles(search, found)) {
+            return true;
         }
     }
     return false;
@@ -235,7 +242,7 @@ Target needs_find_oldest(Compiler *compiler, const Target *working, const char *
 {
     g_auto(Search) search = search_new(compiler, working, ir);
     g_autoptr(GPtrArray) cpus = list_cpus(&search, false);
-    for (guint i = bisect_cpus(&search, cpus); search.backend->is_gpu && i < cpus->len; i++) {
+    for (guint i = bisect_cpus(&search, cpus); i < cpus->len; i++) {
         Target found;
         if (try_cpu(&search, cpus->pdata[i], false, &found)) {
             return found;

@@ -11,6 +11,7 @@ typedef struct {
     unsigned max_attempts; /* 0 for no limit */
     bool reduces_flags;
     unsigned confirm_timeout_ms; /* for a hang, where the compiler has a shorter limit set; else 0 */
+    bool doubts_heap;            /* a crash counts as flaky unless it also happens on a zeroed heap */
     bool is_wary;                /* each attempt gets a fresh worker */
 } ReduceOptions;
 
