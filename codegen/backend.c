@@ -72,7 +72,7 @@ const Backend *backend_for_triple(const char *triple)
         known = g_hash_table_new(NULL, NULL);
     }
     g_autofree char *first_part = g_strndup(triple, strcspn(triple, "-"));
-    const char *architecture = g_intern_string(first_part);
+    const char *architecture = text_intern(first_part);
     if (!g_hash_table_contains(known, architecture)) {
         g_hash_table_insert(known, (gpointer)architecture, (gpointer)find_backend(architecture));
     }

@@ -183,7 +183,7 @@ Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *
 const char *compiler_probe_problem(Compiler *compiler, const Target *target)
 {
     const Helper *helper = compiler->failure ? NULL : find_helper(compiler, target, true);
-    return helper ? g_intern_string(json_get_text(helper->greeting, "no_probe")) : "the helper did not start";
+    return helper ? text_intern(json_get_text(helper->greeting, "no_probe")) : "the helper did not start";
 }
 
 const char *compiler_flag_complaints(Compiler *compiler, const Target *target)

@@ -75,7 +75,7 @@ GStrv machine_features(Compiler *compiler, const Target *target)
 const char *machine_layout(Compiler *compiler, const Target *target)
 {
     const char *layout = json_get_text(describe(compiler, target), "layout");
-    return g_intern_string(layout ? layout : "");
+    return text_intern(layout ? layout : "");
 }
 
 static bool check_name(Compiler *compiler, const Target *target, const char *what, const char *name,

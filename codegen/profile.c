@@ -56,7 +56,7 @@ static const char *first_known(const char *choices, char *const *known)
     g_auto(GStrv) words = g_strsplit(choices, " ", -1);
     for (char **word = words; *word; word++) {
         if (g_strv_contains((const char *const *)known, *word + (**word == '+'))) {
-            return g_intern_string(*word);
+            return text_intern(*word);
         }
     }
     return NULL;
@@ -64,7 +64,7 @@ static const char *first_known(const char *choices, char *const *known)
 
 static void add_builtin(Compiler *compiler, const Builtin *builtin, GArray *profiles)
 {
-    Target target = {.name = g_intern_string(builtin->name), .triple = builtin->triple, .is_builtin = true};
+    Target target = {.name = text_intern(builtin->name), .triple = builtin->triple, .is_builtin = true};
     target.architecture = builtin->triple ? NULL : builtin->architecture;
     target_settle(&target);
     if (builtin->cpus) {
@@ -149,12 +149,12 @@ static bool apply_key(Target *target, const char *key, const char *value, const 
     }
     if (g_str_equal(key, "intrinsics")) {
         g_autofree char *prefixes = text_replace(value, "(?:llvm\\.)?(\\w+)[.*]*[,; ]*", "\\1 ");
-        target->intrinsics = g_intern_string(g_strstrip(prefixes));
+        target->intrinsics = text_intern(g_strstrip(prefixes));
         return true;
     }
     if (g_str_equal(key, "library")) {
         g_autofree char *path = g_canonicalize_filename(value, folder);
-        target->library = g_intern_string(text_matches(value, "^\\d+$") ? value : path);
+        target->library = text_intern(text_matches(value, "^\\d+$") ? value : path);
         return true;
     }
     return error_set(error,
@@ -191,7 +191,7 @@ GArray *profile_load_file(const char *path, GError **error)
     g_auto(GStrv) names = g_key_file_get_groups(file, NULL);
     g_autoptr(GArray) profiles = g_array_new(FALSE, FALSE, sizeof(Target));
     for (char **name = names; *name; name++) {
-        Target target = {.name = g_intern_string(*name)};
+        Target target = {.name = text_intern(*name)};
         if (!read_profile(file, folder, &target, error)) {
             g_prefix_error(error, "%s: [%s]: ", path, *name);
             return NULL;

@@ -53,7 +53,7 @@ static void add_flag(Target *target, const char *flag)
             g_string_append_printf(after, "%s\n", *old);
         }
     }
-    target->flags = g_intern_string(g_string_append(after, flag)->str);
+    target->flags = text_intern(g_string_append(after, flag)->str);
 }
 
 static bool apply_flag(Target *target, const char *argument, const char *value, GError **error)
@@ -67,13 +67,13 @@ static bool apply_flag(Target *target, const char *argument, const char *value, 
         if (fields[field].choices && !text_has_word(fields[field].choices, value)) {
             return error_set(error, "-%s=%s: choose from: %s", name, value, fields[field].choices);
         }
-        FIELD(target, field) = g_intern_string(value);
+        FIELD(target, field) = text_intern(value);
     } else if (text_matches(argument, "^--?O=?\\w$")) {
         const char *level = argument + strlen(argument) - 1;
         if (!text_has_word("0 1 2 3", level)) {
             return error_set(error, "%s: choose from -O0, -O1, -O2 and -O3", argument);
         }
-        target->level = g_intern_string(level);
+        target->level = text_intern(level);
     } else if (g_str_equal(name, "global-isel")) {
         if (value && !text_has_word("0 1 false true", value)) {
             return error_set(error, "%s: choose from 0, 1, false and true", argument);
@@ -140,7 +140,7 @@ bool target_settle(Target *target)
                            : backend_for_triple(name)->is_gpu ? ""
                                                               : "-unknown-linux-gnu";
         g_autofree char *triple = g_strconcat(name, rest, NULL);
-        target->triple = g_intern_string(triple);
+        target->triple = text_intern(triple);
         target->architecture = NULL;
     }
     if (!target->triple || !*target->triple) {
@@ -148,7 +148,7 @@ bool target_settle(Target *target)
     }
     if (!target->name) {
         g_autofree char *name = g_strndup(target->triple, strcspn(target->triple, "-"));
-        target->name = g_intern_string(name);
+        target->name = text_intern(name);
     }
     return true;
 }
@@ -228,7 +228,7 @@ json_t *target_arguments_json(const Target *target)
 
 Target target_from_json(const char *name, const json_t *arguments)
 {
-    Target target = {.name = g_intern_string(name), .triple = ""};
+    Target target = {.name = text_intern(name), .triple = ""};
     g_auto(GStrv) words = json_to_strv(arguments);
     if (words) {
         target_apply_arguments(&target, words, NULL);

@@ -3,6 +3,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
+/* g_intern_string() would do, but it leaks its table whenever that grows. */
+const char *text_intern(const char *text)
+{
+    static GStringChunk *strings;
+    strings = strings ? strings : g_string_chunk_new(1 << 16);
+    return text ? g_string_chunk_insert_const(strings, text) : NULL;
+}
+
 const GRegex *text_regex(const char *pattern)
 {
     static GHashTable *compiled;

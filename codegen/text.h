@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* The one lasting copy of the text, so that equal strings are equal pointers. NULL for NULL. */
+const char *text_intern(const char *text);
+
 /* Regexes are compiled once and kept, so `pattern` must be a literal. */
 const GRegex *text_regex(const char *pattern);
 bool text_matches(const char *text, const char *pattern);

@@ -2,6 +2,7 @@
 
 #include "codegen/coverage.h"
 #include "codegen/machine.h"
+#include "codegen/text.h"
 #include "db/campaigns.h"
 #include "db/findings.h"
 #include "triage/identity.h"
@@ -42,8 +43,8 @@ static void add_other_cpus(Arena *arena)
     for (char **variant = variants; *variant; variant++) {
         g_auto(GStrv) parts = g_strsplit(*variant, ":", 2);
         Target target = *given;
-        target.cpu = *parts[0] ? g_intern_string(parts[0]) : given->cpu;
-        target.features = g_intern_string(parts[1]);
+        target.cpu = *parts[0] ? text_intern(parts[0]) : given->cpu;
+        target.features = text_intern(parts[1]);
         if ((target.cpu != given->cpu || target.features != given->features) &&
             is_usable(arena->site->compiler, &target)) {
             add_variant(arena, &target, WEIGHT_OTHER_CPUS / g_strv_length(variants), 0);

@@ -259,7 +259,7 @@ static guint take_step(const Shift *shift, Harvest *harvest, Field *field, gint6
     } else {
         bool is_unoptimized =
             field->arena->varies_level && random_percent(shift->random, UNOPTIMIZED_PERCENT);
-        step.venue.target.level = is_unoptimized ? g_intern_string("0") : step.venue.target.level;
+        step.venue.target.level = is_unoptimized ? text_intern("0") : step.venue.target.level;
         write_programs(&step, MIN(BATCH_PROGRAMS, limit));
     }
     compile_step(&step);

@@ -7,6 +7,7 @@
 
 #include "codegen/channel.h"
 #include "codegen/coverage.h"
+#include "codegen/text.h"
 #include "fuzz/explore.h"
 #include "fuzz/wire.h"
 #include "generator/generator.h"
@@ -69,13 +70,13 @@ static void proposal_free(Proposal *proposal)
 static Venue make_venue(Arena *arena, guint variant, bool is_unoptimized)
 {
     Venue venue = {arena, variant, ARENA_VARIANT(arena, variant)->target};
-    venue.target.level = is_unoptimized ? g_intern_string("0") : venue.target.level;
+    venue.target.level = is_unoptimized ? text_intern("0") : venue.target.level;
     return venue;
 }
 
 static char *write_input(const Venue *venue, const char *ir)
 {
-    bool is_unoptimized = venue->target.level == g_intern_string("0");
+    bool is_unoptimized = venue->target.level == text_intern("0");
     return g_strdup_printf(VENUE_COMMENT "%u %u %d\n%s", venue->arena->index, venue->variant, is_unoptimized,
                            ir);
 }

@@ -1,5 +1,6 @@
 #include "generator/builder.h"
 
+#include "codegen/text.h"
 #include "generator/edit.h"
 #include "generator/random.h"
 
@@ -63,7 +64,7 @@ const Type *builder_any_type(Builder *builder)
 void builder_add_value(Builder *builder, const char *name, const Type *type, bool is_used)
 {
     if (name && type && type_is_plain(type)) {
-        Value value = {g_intern_string(name), type, is_used};
+        Value value = {text_intern(name), type, is_used};
         g_array_append_val(builder->values, value);
     }
 }
@@ -116,7 +117,7 @@ const char *builder_new_name(Builder *builder, char stem)
 {
     char name[16];
     g_snprintf(name, sizeof name, "%%%c%u", stem, builder->number++);
-    return g_intern_string(name);
+    return text_intern(name);
 }
 
 static void insert(Builder *builder, Instruction *instruction)
@@ -241,7 +242,7 @@ static const char *global_address(Builder *builder, const Type *pointer)
         return NULL;
     }
     program_add_line(builder->program, line);
-    return g_intern_string(name);
+    return text_intern(name);
 }
 
 /* A comparison, a conversion or a load that gives the type. */

@@ -56,10 +56,10 @@ static unsigned intrinsic_weight(const char *name, size_t form_count)
 static void add_intrinsic(Catalogue *catalogue, const json_t *entry)
 {
     Intrinsic *intrinsic = g_new0(Intrinsic, 1);
-    *intrinsic = (Intrinsic){g_intern_string(json_get_text(entry, "name")),
-                             json_is_true(json_object_get(entry, "target")), json_get_integer(entry, "slots"),
-                             json_get_text(entry, "reason"),
-                             g_ptr_array_new_with_free_func((GDestroyNotify)form_free)};
+    *intrinsic =
+        (Intrinsic){text_intern(json_get_text(entry, "name")), json_is_true(json_object_get(entry, "target")),
+                    json_get_integer(entry, "slots"), json_get_text(entry, "reason"),
+                    g_ptr_array_new_with_free_func((GDestroyNotify)form_free)};
     g_ptr_array_add(catalogue->intrinsics, intrinsic);
     g_hash_table_insert(catalogue->by_name, (gpointer)intrinsic->name, intrinsic);
 

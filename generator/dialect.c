@@ -29,7 +29,7 @@ static unsigned layout_number(const char *layout, const char *pattern, unsigned 
 
 Dialect dialect_new(const char *triple, const char *layout, int major)
 {
-    Dialect dialect = {backend_for_triple(triple), g_intern_string(triple), g_intern_string(layout), major};
+    Dialect dialect = {backend_for_triple(triple), text_intern(triple), text_intern(layout), major};
     dialect.alloca_space = layout_number(layout, "-A(\\d+)", 0);
     dialect.pointer_bits = layout_number(layout, "-p0?:(\\d+)", 64);
     for (char *at = (char *)dialect.backend->address_spaces; at && *at;) {

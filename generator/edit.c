@@ -68,7 +68,7 @@ const char *edit_add_argument(Function *function, const Type *type, unsigned *nu
 {
     g_autofree char *name = g_strdup_printf("%%a%u", (*number)++);
     function_add_parameter(function, type, "", name);
-    return g_intern_string(name);
+    return text_intern(name);
 }
 
 static void import_name(Program *program, const Program *from, const char *name, GPtrArray *pending)
@@ -153,7 +153,7 @@ static void tidy_function(Program *program, Function *function)
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (guint i = 0; i < function->parameters->len; i++) {
         Parameter *parameter = FUNCTION_PARAMETER(function, i);
-        parameter->name = g_intern_string(assign_name(names, parameter->name, "a", i));
+        parameter->name = text_intern(assign_name(names, parameter->name, "a", i));
     }
     for (guint b = 0, values = 0; b < function->blocks->len; b++) {
         Block *block = FUNCTION_BLOCK(function, b);
@@ -178,7 +178,7 @@ void edit_tidy_names(Program *program)
     if (program->functions->len == 1 && !scope_find(program->scope, "@f")) {
         Function *function = PROGRAM_FUNCTION(program, 0);
         edit_replace_use(program, function, function->name, "@f");
-        function->name = g_intern_string("@f");
+        function->name = text_intern("@f");
     }
 }
 
@@ -211,7 +211,7 @@ void edit_finish_with(Program *program, Function *function, Block *block, const 
 static const char *attribute_groups(const Function *function)
 {
     g_autofree char *groups = text_capture(function->suffix, "( #\\d+)");
-    return g_intern_string(groups ? groups : "");
+    return text_intern(groups ? groups : "");
 }
 
 Program *edit_isolate(const Program *from, const Function *parent, const Instruction *instruction,
@@ -221,7 +221,7 @@ Program *edit_isolate(const Program *from, const Function *parent, const Instruc
     Function *function = program_add_function(program, scope_find(from->scope, "@f") ? "@isolated" : "@f");
     if (backend->has_only_kernels) {
         g_autofree char *prefix = g_strconcat(backend->kernel_convention, " ", NULL);
-        function->prefix = g_intern_string(prefix);
+        function->prefix = text_intern(prefix);
     }
     function->suffix = strstr(instruction->text, " strictfp") ? " strictfp"
                        : parent                               ? attribute_groups(parent)
@@ -252,7 +252,7 @@ Program *edit_isolate(const Program *from, const Function *parent, const Instruc
     g_ptr_array_add(block->instructions, alone);
     edit_finish_with(program, function, block, alone, backend);
     if (scope_find(program->scope, function->name)) {
-        function->name = g_intern_string("@isolated");
+        function->name = text_intern("@isolated");
     }
     return program;
 }

@@ -1,5 +1,6 @@
 #include "generator/entity.h"
 
+#include "codegen/text.h"
 #include "generator/syntax.h"
 
 #include <string.h>
@@ -26,7 +27,7 @@ Entity *entity_parse(const char *line)
     if (syntax_is_word(text, "declare") && (name = syntax_next_name(text, "@", &end))) {
         entity->kind = ENTITY_DECLARATION;
         entity->immediates = find_immediates(end);
-        entity->intrinsic = g_str_has_prefix(comment, "; llvm.") ? g_intern_string(comment + 2) : NULL;
+        entity->intrinsic = g_str_has_prefix(comment, "; llvm.") ? text_intern(comment + 2) : NULL;
     } else if (syntax_is_word(text, "attributes") && (name = syntax_next_name(text, "#", &end))) {
         entity->kind = ENTITY_ATTRIBUTES;
     } else if (*text && strchr("%@!$", *text)) {

@@ -1,5 +1,6 @@
 #include "generator/form.h"
 
+#include "codegen/text.h"
 #include "generator/edit.h"
 #include "generator/hints.h"
 #include "generator/random.h"
@@ -26,7 +27,7 @@ Form *form_new(const char *operation, const Type *result, char *pattern, ...)
 {
     Form *form = g_new0(Form, 1);
     *form = (Form){
-        g_intern_string(operation), result, pattern, g_array_new(FALSE, FALSE, sizeof(FormOperand)), NULL, 1};
+        text_intern(operation), result, pattern, g_array_new(FALSE, FALSE, sizeof(FormOperand)), NULL, 1};
     va_list types;
     va_start(types, pattern);
     for (FormOperand operand = {0}; (operand.type = va_arg(types, const Type *));) {

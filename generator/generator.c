@@ -1,5 +1,6 @@
 #include "generator/generator.h"
 
+#include "codegen/text.h"
 #include "generator/builder.h"
 #include "generator/edit.h"
 #include "generator/random.h"
@@ -10,7 +11,7 @@ static const char *choose_convention(const Backend *backend, GRand *random)
     const char *others = backend->conventions && random_percent(random, 15) ? backend->conventions : "";
     g_autofree char *name = random_item(random, is_kernel ? backend->kernel_convention : others, ' ');
     g_autofree char *prefix = g_strconcat(name, *name ? " " : "", NULL);
-    return g_intern_string(prefix);
+    return text_intern(prefix);
 }
 
 static const Value *value_to_return(Builder *builder)
@@ -38,7 +39,7 @@ Program *generator_program(const Generator *generator, unsigned size)
                                                  " \"denormal-fp-math-f32\"=\"preserve-sign\""
                                                : "",
                     ',');
-    function->suffix = g_intern_string(attribute);
+    function->suffix = text_intern(attribute);
     Block *entry = function_insert_block(function, 0, "%entry");
     g_ptr_array_add(entry->instructions, instruction_new(NULL, "unreachable", NULL));
 

@@ -142,7 +142,7 @@ static const char *intrinsic_name(const char *callee, const Entity *declaration)
         return declaration->intrinsic;
     }
     g_autofree char *base = text_replace(callee + 1, "(?:\\.(?:(?:nx)?v\\d+)?(?:[ip]|b?f)\\d+\\w*)+$", "");
-    return g_intern_string(base);
+    return text_intern(base);
 }
 
 static const char *find_operation(const Instruction *instruction, const char *after_opcode, Scope *scope)
@@ -157,7 +157,7 @@ static const char *find_operation(const Instruction *instruction, const char *af
     }
     word = syntax_is_word(word, "volatile") ? syntax_skip_space(syntax_skip_term(word)) : word;
     g_autofree char *both = g_strdup_printf("%s %.*s", instruction->opcode, (int)strcspn(word, " "), word);
-    return g_intern_string(both);
+    return text_intern(both);
 }
 
 static const Type *extracted_type(const Instruction *instruction, Scope *scope)
@@ -229,7 +229,7 @@ Instruction *instruction_new(const char *name, const char *text, Scope *scope)
     const char *at = instruction->text = g_strdup(text);
     at = is_listed_word("tail musttail notail", at) ? syntax_skip_space(syntax_skip_term(at)) : at;
     g_autofree char *opcode = g_strndup(at, strcspn(at, " (,"));
-    instruction->opcode = g_intern_string(opcode);
+    instruction->opcode = text_intern(opcode);
     at += strlen(opcode);
 
     Reader reader = {instruction->text, g_array_new(FALSE, FALSE, sizeof(Operand))};
@@ -352,14 +352,13 @@ const char *instruction_types(const Instruction *instruction)
                              instruction->callee[1 + strlen(instruction->operation)];
         if (source && has_result && (is_cast || (is_overloaded && !takes_result_type))) {
             g_autofree char *both = g_strconcat(source->text, " to ", result->text, NULL);
-            return g_intern_string(both);
+            return text_intern(both);
         }
         if (source || has_result) {
-            return g_intern_string(source && !(has_result && takes_result_type) ? source->text
-                                                                                : result->text);
+            return text_intern(source && !(has_result && takes_result_type) ? source->text : result->text);
         }
     }
-    return g_intern_string(result ? result->text : "void");
+    return text_intern(result ? result->text : "void");
 }
 
 char *instruction_shape(const Instruction *instruction)

@@ -1,6 +1,7 @@
 /* program_parse(): from lines of IR to a Program. */
 #include "generator/program.h"
 
+#include "codegen/text.h"
 #include "generator/syntax.h"
 
 #include <string.h>
@@ -57,7 +58,7 @@ static Function *parse_header(Program *program, const char *line)
         at = syntax_skip_space(syntax_skip_term(at));
     }
     g_autofree char *prefix_text = g_strndup(prefix, at - prefix);
-    function->prefix = g_intern_string(prefix_text);
+    function->prefix = text_intern(prefix_text);
     function->result = at < name ? type_of(at) : function->result;
 
     unsigned numbered = 0;
@@ -65,7 +66,7 @@ static Function *parse_header(Program *program, const char *line)
     const char *brace = strrchr(suffix, '{');
     g_autofree char *suffix_text =
         g_strchomp(g_strndup(suffix, brace ? (size_t)(brace - suffix) : strlen(suffix)));
-    function->suffix = g_intern_string(suffix_text);
+    function->suffix = text_intern(suffix_text);
     /* An entry block without a label has the number after the parameters'. */
     g_autofree char *entry = g_strdup_printf("%%n.%u", numbered);
     function_insert_block(function, 0, entry);

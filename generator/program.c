@@ -1,5 +1,6 @@
 #include "generator/program.h"
 
+#include "codegen/text.h"
 #include "generator/syntax.h"
 
 #include <string.h>
@@ -71,7 +72,7 @@ Function *program_add_function(Program *program, const char *name)
     Function *function = g_new0(Function, 1);
     *function = (Function){"",
                            type_of("void"),
-                           g_intern_string(name),
+                           text_intern(name),
                            g_array_new(FALSE, FALSE, sizeof(Parameter)),
                            false,
                            "",
@@ -90,7 +91,7 @@ Block *function_insert_block(Function *function, guint index, const char *label)
 
 void function_add_parameter(Function *function, const Type *type, const char *attributes, const char *name)
 {
-    Parameter parameter = {type, g_intern_string(attributes), g_intern_string(name)};
+    Parameter parameter = {type, text_intern(attributes), text_intern(name)};
     g_array_append_val(function->parameters, parameter);
 }
 

@@ -1,6 +1,7 @@
 /* Writes code with a shape: runs of operations, branches, switches, loops and calls. */
 #include "generator/builder.h"
 
+#include "codegen/text.h"
 #include "generator/edit.h"
 #include "generator/random.h"
 
@@ -195,7 +196,7 @@ void builder_write_call(Builder *builder)
     g_autoptr(Program) holder = program_new();
     bool is_defined = builder->program->functions->len == 1 && random_percent(random, 30);
     Function *callee = program_add_function(holder, "@callee");
-    callee->prefix = g_intern_string(prefix);
+    callee->prefix = text_intern(prefix);
     callee->result = random_percent(random, 25) ? callee->result : builder_current_type(builder);
 
     g_autoptr(GString) arguments = g_string_new(NULL);
@@ -212,7 +213,7 @@ void builder_write_call(Builder *builder)
     g_autofree char *unnamed = function_declaration(callee);
     g_autofree char *name =
         g_strdup_printf("@%s.%08x", is_defined ? "callee" : "outside", g_str_hash(unnamed));
-    callee->name = g_intern_string(is_defined ? "@callee" : name);
+    callee->name = text_intern(is_defined ? "@callee" : name);
     const char *target =
         !is_defined && random_percent(random, 10) ? builder_obtain_register(builder, type_of("ptr")) : NULL;
     if (!builder_emit(builder, callee->result, "%scall %s%s %s(%s)%s",

@@ -157,7 +157,7 @@ void trial_begin(Trial *trial, const Dialect *dialect, unsigned id)
     size_t length = 0;
     const char *name = llvm.IntrinsicGetName(id, &length);
     g_autofree char *terminated = g_strndup(name, length);
-    *trial = (Trial){dialect, id, g_intern_string(terminated)};
+    *trial = (Trial){dialect, id, text_intern(terminated)};
     if (llvm.IntrinsicIsOverloaded(id)) {
         find_slots(trial);
     }

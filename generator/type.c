@@ -1,5 +1,6 @@
 #include "generator/type.h"
 
+#include "codegen/text.h"
 #include "generator/syntax.h"
 
 #include <stdlib.h>
@@ -224,5 +225,5 @@ const char *type_mangled(const Type *type)
                                 ? g_strdup_printf("%sv%u%s", type->is_scalable ? "nx" : "", type->count,
                                                   type_mangled(type->element))
                                 : g_strdup(type->text);
-    return g_intern_string(text);
+    return text_intern(text);
 }

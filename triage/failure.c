@@ -79,8 +79,8 @@ void failure_hoist_attributes(Failure *failure)
     bool has_both = own && target.features && *target.features && !g_str_equal(own, target.features);
     g_autofree char *features =
         has_both ? g_strjoin(",", own, target.features, NULL) : g_strdup(own ? own : target.features);
-    target.cpu = cpu ? g_intern_string(cpu) : target.cpu;
-    target.features = g_intern_string(features);
+    target.cpu = cpu ? text_intern(cpu) : target.cpu;
+    target.features = text_intern(features);
 
     g_autoptr(Program) bare = program_copy(failure->program);
     for (guint i = 0; i < bare->entities->len; i++) {

@@ -196,7 +196,7 @@ static guint line_of(const Locator *locator, const Origin *origin)
 json_t *locator_find(Locator *locator, const char *function, const Instruction *instruction)
 {
     const Origin *own = g_hash_table_lookup(locator->origins, instruction);
-    const Origin *parent = g_hash_table_lookup(locator->origins, g_intern_string(function));
+    const Origin *parent = g_hash_table_lookup(locator->origins, text_intern(function));
     const Entity *node = debug_node(locator, own) ? debug_node(locator, own) : debug_node(locator, parent);
     g_autofree char *symbol = function ? unquoted(function + 1, strlen(function + 1)) : NULL;
     guint line = line_of(locator, own) ? line_of(locator, own) : line_of(locator, parent);

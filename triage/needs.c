@@ -19,7 +19,7 @@ static Search search_new(Compiler *compiler, const Target *target, const char *i
     g_auto(GStrv) features = machine_features(compiler, target);
     for (char **feature = features; search.backend->level_feature && *feature; feature++) {
         if (g_str_has_prefix(*feature, search.backend->level_feature)) {
-            g_ptr_array_add(search.levels, (gpointer)g_intern_string(*feature));
+            g_ptr_array_add(search.levels, (gpointer)text_intern(*feature));
         }
     }
     return search;
@@ -49,7 +49,7 @@ static Target with_features(const Target *target, const char *added, const char 
     }
     Target changed = *target;
     changed.features =
-        g_intern_string(g_string_append(g_string_append(features, *added == '+' ? "" : "+"), added)->str);
+        text_intern(g_string_append(g_string_append(features, *added == '+' ? "" : "+"), added)->str);
     return changed;
 }
 
@@ -62,7 +62,7 @@ static Target at_level(const Search *search, const Target *target, guint level)
 static bool try_cpu(const Search *search, const char *cpu, bool prefers_own_level, Target *found)
 {
     Target own = *search->target;
-    own.cpu = g_intern_string(cpu);
+    own.cpu = text_intern(cpu);
     guint count = search->levels->len;
     *found = count ? at_level(search, &own, count - 1) : own;
     if (!compiles(search, found)) {
@@ -94,7 +94,7 @@ static GPtrArray *list_cpus(const Search *search, bool wants_every)
     GPtrArray *cpus = g_ptr_array_new();
     for (char **cpu = *usual ? usual : all; *cpu; cpu++) {
         if (g_strv_contains((const char *const *)all, *cpu) && !strstr(*cpu, "generic")) {
-            g_ptr_array_add(cpus, (gpointer)g_intern_string(*cpu));
+            g_ptr_array_add(cpus, (gpointer)text_intern(*cpu));
         }
     }
     return cpus;
@@ -191,7 +191,7 @@ static bool compiles_on_newest(const Search *search)
     bool knows_all = true;
     for (char **cpu = newest; *cpu; cpu++) {
         Target changed = *search->target;
-        changed.cpu = g_intern_string(*cpu);
+        changed.cpu = text_intern(*cpu);
         knows_all = knows_all && g_strv_contains((const char *const *)known, *cpu);
         if (!knows_all || compiles(search, &changed)) {
             return true;

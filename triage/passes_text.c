@@ -41,7 +41,7 @@ void pass_drop_metadata(Proposal *proposal)
     for (guint f = 0; f < program->functions->len; f++) {
         Function *function = PROGRAM_FUNCTION(program, f);
         g_autofree char *suffix = text_replace(function->suffix, " ![\\w.]+ !\\d+", "");
-        function->suffix = g_intern_string(suffix);
+        function->suffix = text_intern(suffix);
         for (guint b = 0; b < function->blocks->len; b++) {
             GPtrArray *instructions = FUNCTION_BLOCK(function, b)->instructions;
             for (guint i = instructions->len; i-- > 0;) {
@@ -134,7 +134,7 @@ void pass_drop_function_attributes(Proposal *proposal)
         }
         g_autofree char *convention = text_capture(function->prefix, "(\\w+_kernel )");
         if (convention && !g_str_equal(convention, function->prefix) && proposal_takes(proposal)) {
-            function->prefix = g_intern_string(convention);
+            function->prefix = text_intern(convention);
         }
         if (*function->prefix && !target_backend(proposal->target)->has_only_kernels &&
             proposal_takes(proposal)) {

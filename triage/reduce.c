@@ -177,7 +177,7 @@ static const char *without_item(const char *list, const char *separator, guint i
         }
     }
     *exists = index < g_strv_length(items);
-    return rest->len ? g_intern_string(rest->str) : NULL;
+    return rest->len ? text_intern(rest->str) : NULL;
 }
 
 /* Without its features a gated operation fails with the same message, but for another reason. */

@@ -95,7 +95,7 @@ static bool check_function_cpus(const char *text, Compiler *compiler, const Targ
     g_regex_match(text_regex("^\\s*(?:attributes #|define ).*\"target-cpu\"=\"([^\"]+)\""), text, 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *cpu = g_match_info_fetch(match, 1);
-        if (!machine_validate(compiler, &(Target){.triple = target->triple, .cpu = g_intern_string(cpu)},
+        if (!machine_validate(compiler, &(Target){.triple = target->triple, .cpu = text_intern(cpu)},
                               error)) {
             g_prefix_error(error, "\"target-cpu\": ");
             return false;
@@ -112,7 +112,7 @@ bool source_choose_target(Source *source, Compiler *compiler, const Target *chos
     }
     const char *text = is_bitcode ? source->text : raw_text(source);
     g_autofree char *triple = text_capture(text, "^\\s*target triple\\s*=\\s*\"([^\"]+)\"");
-    Target target = {.triple = g_intern_string(triple)};
+    Target target = {.triple = text_intern(triple)};
     /* A profile or a triple on the command line replaces the RUN line whole: its CPU may be another target's.
      */
     if (!chosen->triple && !chosen->architecture && !apply_run_line(text, &target, error)) {
@@ -129,7 +129,7 @@ bool source_choose_target(Source *source, Compiler *compiler, const Target *chos
     g_auto(GStrv) cpus = machine_cpus(compiler, &target);
     bool is_own = triple && backend_for_triple(triple) == target_backend(&target);
     if (cpu && !target.cpu && (is_own || g_strv_contains((const char *const *)cpus, cpu))) {
-        target.cpu = g_intern_string(cpu);
+        target.cpu = text_intern(cpu);
     }
     source->target = target;
     if (!machine_validate(compiler, &target, error) ||

@@ -17,7 +17,7 @@ static Target with_known_ptx(Compiler *compiler, const Target *wanted)
     }
     if (newest && strverscmp(newest, ptx) < 0) {
         g_autofree char *older = text_replace(target.features, "(?<=\\+)ptx\\d+", newest);
-        target.features = g_intern_string(older);
+        target.features = text_intern(older);
     }
     return target;
 }
