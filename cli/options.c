@@ -137,7 +137,11 @@ static Compiler *open_compiler(Options *options, const char *choice, bool is_llc
 {
     g_autofree char *key = g_strconcat(is_llc ? "llc " : "library ", choice, NULL);
     Compiler *compiler = g_hash_table_lookup(options->compilers, key);
-    if (!compiler && (compiler = (is_llc ? compiler_open_llc : compiler_open)(choice, error))) {
+    if (compiler) {
+        return compiler;
+    }
+    compiler = (is_llc ? compiler_open_llc : compiler_open)(choice, error);
+    if (compiler) {
         compiler_set_limits(compiler, (Limits){(unsigned)(options->timeout_s * 1000), options->memory_mb});
         g_hash_table_insert(options->compilers, g_steal_pointer(&key), compiler);
     }

@@ -184,7 +184,7 @@ static bool work(Lane *lane, void *context, GError **error)
         if (chunk->rows) {
             continue;
         }
-        if (chunk->site != site) {
+        if (!site || chunk->site != site) {
             site = chunk->site;
             g_clear_pointer(&investigator, investigator_free);
             investigator = investigator_new(

@@ -23,12 +23,15 @@ Entity *entity_parse(const char *line)
     const char *comment = syntax_end_of_code(line);
     const char *text = entity->text = g_strstrip(g_strndup(line, comment - line));
     const char *end = NULL;
-    const char *name = NULL;
-    if (syntax_is_word(text, "declare") && (name = syntax_next_name(text, "@", &end))) {
+    bool is_declaration = syntax_is_word(text, "declare");
+    const char *name = is_declaration                       ? syntax_next_name(text, "@", &end)
+                       : syntax_is_word(text, "attributes") ? syntax_next_name(text, "#", &end)
+                                                            : NULL;
+    if (name && is_declaration) {
         entity->kind = ENTITY_DECLARATION;
         entity->immediates = find_immediates(end);
         entity->intrinsic = g_str_has_prefix(comment, "; llvm.") ? text_intern(comment + 2) : NULL;
-    } else if (syntax_is_word(text, "attributes") && (name = syntax_next_name(text, "#", &end))) {
+    } else if (name) {
         entity->kind = ENTITY_ATTRIBUTES;
     } else if (*text && strchr("%@!$", *text)) {
         name = text;

@@ -18,8 +18,10 @@ static unsigned estimate_cost(const Form *form)
         cost = MAX(cost, MAX(type->count, 1) * words * words);
     }
     const char *name = form->operation;
-    bool has_loop = strstr(name, "div") || strstr(name, "rem") || strstr(name, "atomicrmw") ||
-                    strstr(name, "cmpxchg") || strstr(name, ".mem") || strstr(name, "clmul");
+    /* A narrow division is mostly by a constant, and then a few multiplications. */
+    bool has_loop = ((strstr(name, "div") || strstr(name, "rem")) && form->result->scalar->bits > 32) ||
+                    strstr(name, "atomicrmw") || strstr(name, "cmpxchg") || strstr(name, ".mem") ||
+                    strstr(name, "clmul");
     return cost * (has_loop ? 6 : form->declaration ? 3 : 1);
 }
 

@@ -169,17 +169,21 @@ bool hints_class_holds(const char *hint, const Type *type)
 
 bool hints_types_agree(const char *name, const Type *const *types, const Dialect *dialect)
 {
+    if (!types[0]) {
+        return true;
+    }
     /* The pointer that is written through is the first slot of llvm.mem*, and the second of a store. */
     const Type *written = g_str_has_prefix(name, "llvm.mem")                         ? types[0]
                           : text_has_glob("llvm.masked.store llvm.*vp.*store", name) ? types[1]
                                                                                      : NULL;
-    if (written && !dialect_is_writable(dialect, written->address_space)) {
-        return false;
+    if (written) {
+        return dialect_is_writable(dialect, written->address_space);
     }
     if (text_has_glob("*.vector.*interleave[2-8]", name)) {
         return types[0]->count % (unsigned)(name[strlen(name) - 1] - '0') == 0;
     }
-    return !g_str_equal(name, "llvm.fptrunc.round") || types[0]->scalar->bits < types[1]->scalar->bits;
+    return !g_str_equal(name, "llvm.fptrunc.round") || !types[1] ||
+           types[0]->scalar->bits < types[1]->scalar->bits;
 }
 
 bool hints_slots_are_independent(const char *name)

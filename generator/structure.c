@@ -92,12 +92,14 @@ static void write_jump(Builder *builder, Block *const *targets, unsigned count, 
     if (count == 1) {
         builder_put(builder, NULL, "br label %s", targets[0]->label);
     } else if (type->bits == 1) {
+        g_assert(targets[1]);
         builder_put(builder, NULL, "br i1 %s, label %s, label %s", value, targets[1]->label,
                     targets[0]->label);
     } else {
         g_autoptr(GString) cases = g_string_new(NULL);
         unsigned stride = random_percent(builder->random, 60) ? 1 : 1 + random_below(builder->random, 20);
         for (unsigned i = 1; i < count; i++) {
+            g_assert(targets[i]);
             g_string_append_printf(cases, " %s %u, label %s", type->text, i * stride, targets[i]->label);
         }
         builder_put(builder, NULL, "switch %s %s, label %s [%s ]", type->text, value, targets[0]->label,

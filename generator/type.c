@@ -88,6 +88,7 @@ static void describe_sequence(Type *type, const char *text)
 static void describe(Type *type, const char *suffix)
 {
     const char *text = type->text;
+    g_assert(text);
     int keyword = find_keyword(text);
     if (suffix && suffix[1] == '(') {
         g_autofree char *result = g_strndup(text, suffix - text);

@@ -46,8 +46,7 @@ static void append_prose(GString *report, const char *text)
 static void append_advice(GString *report, const Case *best)
 {
     static const char *const advice[] = {
-        [VERDICT_GAP] = "LLVM's maintainers know that this target lacks runtime routines. Search the tracker "
-                        "before filing.",
+        [VERDICT_GAP] = "The target is known to lack runtime routines. Search the tracker before filing.",
         [VERDICT_NEEDS_FEATURE] =
             "Not worth filing: it is expected to fail on a target that lacks the feature.",
         [VERDICT_UNSUPPORTED] = "Not worth filing: the target is not meant to compile this.",

@@ -77,7 +77,11 @@ void judge_lend_catalogue(Judge *judge, Catalogue *catalogue)
 static const Intrinsic *find_intrinsic(Judge *judge, const Target *target, const char *name)
 {
     Catalogue *catalogue = g_hash_table_lookup(judge->catalogues, target->triple);
-    if (!catalogue && (catalogue = catalogue_load(judge->compiler, target, NULL))) {
+    if (catalogue) {
+        return catalogue_find_intrinsic(catalogue, name);
+    }
+    catalogue = catalogue_load(judge->compiler, target, NULL);
+    if (catalogue) {
         g_ptr_array_add(judge->own_catalogues, catalogue);
         judge_lend_catalogue(judge, catalogue);
     }
