@@ -16,6 +16,17 @@ static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t interrupted;
 static bool catching;
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
+/* LLVM allocates through ASan too. With the default quarantine and stack depth, compiling and forking crawl.
+ */
+const char *__asan_default_options(void)
+{
+    return "quarantine_size_mb=8:malloc_context_size=4:allocator_release_to_os_interval_ms=-1";
+}
+#endif
+
 pid_t process_fork(void)
 {
     pid_t parent = getpid();
