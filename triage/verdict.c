@@ -1,5 +1,6 @@
 #include "triage/verdict.h"
 
+#include "codegen/machine.h"
 #include "codegen/text.h"
 #include "generator/constant.h"
 #include "generator/edit.h"
@@ -172,7 +173,7 @@ static GPtrArray *other_calls(const Hearing *hearing, const Instruction *call, c
     static const struct {
         bool changes_immediates;
         int value;
-    } changes[] = {{false, 1}, {false, 0}, {true, 1}, {true, 4}, {true, 2}, {true, 128}};
+    } changes[] = {{false, 1}, {false, 0}, {false, 128}, {true, 1}, {true, 4}, {true, 2}, {true, 128}};
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         Program *changed =
             with_constants(programs->pdata[0], backend, changes[i].changes_immediates, changes[i].value);
@@ -203,6 +204,24 @@ static char *call_that_compiles_here(const Hearing *hearing, const GPtrArray *pr
     return index < programs->len ? g_strdup(call_text(programs->pdata[index])) : NULL;
 }
 
+/* Some of NVPTX's intrinsics exist only with 64-bit pointers. */
+static char *call_that_compiles_wider(const Hearing *hearing, const Program *program)
+{
+    Target wide = hearing->failure->target;
+    int length = (int)strcspn(wide.triple, "-");
+    g_autofree char *triple = g_strdup_printf("%.*s64%s", length, wide.triple, wide.triple + length);
+    wide.triple = text_intern(triple);
+    if (!machine_exists(hearing->judge->compiler, &wide)) {
+        return NULL;
+    }
+    g_autofree char *ir = program_text(program);
+    g_autoptr(Outcome) outcome = compiler_compile(hearing->judge->compiler, &wide, ir, 0);
+    Target found;
+    bool compiles =
+        outcome->kind == KIND_OK || needs_find(hearing->judge->compiler, &wide, ir, NEEDS_USUAL, &found);
+    return compiles ? g_strdup_printf("`%s` compiles for %s", call_text(program), triple) : NULL;
+}
+
 static char *call_that_compiles_elsewhere(const Hearing *hearing, const GPtrArray *programs)
 {
     const Target *target = &hearing->failure->target;
@@ -215,7 +234,7 @@ static char *call_that_compiles_elsewhere(const Hearing *hearing, const GPtrArra
             return g_strdup_printf("`%s` compiles with `%s`", call_text(programs->pdata[i]), line);
         }
     }
-    return NULL;
+    return call_that_compiles_wider(hearing, programs->pdata[0]);
 }
 
 static bool is_refusal(const Outcome *outcome)
