@@ -1,0 +1,10 @@
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a < %s
+; [AMDGPU] Cannot select llvm.vscale.i64 (bug)
+; EXPECT 22: cannot-select: Cannot select: vscale
+; EXPECT 19: cannot-select: Cannot select: vscale
+define i64 @f() {
+  %v0 = call i64 @llvm.vscale.i64()
+  ret i64 %v0
+}
+
+declare i64 @llvm.vscale.i64()

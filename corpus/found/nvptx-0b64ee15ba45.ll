@@ -1,0 +1,9 @@
+; RUN: llc -mtriple=nvptx64-nvidia-cuda -mcpu=sm_80 -mattr=+ptx87 < %s
+; [NVPTX] Cannot select llvm.nvvm.fmin.ftz.nan.xorsign.abs.bf16 (bug)
+; EXPECT 22: cannot-select: Cannot select: intrinsic %llvm.nvvm.fmin.ftz.nan.xorsign.abs.bf16
+define bfloat @f(bfloat %a0, bfloat %a1) {
+  %v0 = call bfloat @llvm.nvvm.fmin.ftz.nan.xorsign.abs.bf16(bfloat %a0, bfloat %a1)
+  ret bfloat %v0
+}
+
+declare bfloat @llvm.nvvm.fmin.ftz.nan.xorsign.abs.bf16(bfloat, bfloat)

@@ -1,0 +1,9 @@
+; RUN: llc -mtriple=nvptx-nvidia-cuda -mcpu=sm_80 -mattr=+ptx87 < %s
+; [NVPTX] llvm.experimental.vp.reverse.v2f16: Do not know how to split this operator's operand (bug)
+; EXPECT 22: legalize: Do not know how to legalize this type
+define <2 x half> @f(<2 x half> %a0, <2 x i1> %a1, i32 %a2) {
+  %v0 = call <2 x half> @llvm.experimental.vp.reverse.v2f16(<2 x half> %a0, <2 x i1> %a1, i32 %a2)
+  ret <2 x half> %v0
+}
+
+declare <2 x half> @llvm.experimental.vp.reverse.v2f16(<2 x half>, <2 x i1>, i32)

@@ -1,0 +1,9 @@
+; RUN: llc -mtriple=nvptx-nvidia-cuda -mcpu=sm_100a -mattr=+ptx88 < %s
+; [NVPTX] llvm.experimental.vp.splice.v2i1: Do not know how to scalarize this operator's operand (bug)
+; EXPECT 22: legalize: Do not know how to legalize this type
+define <2 x i1> @f(<2 x i1> %a0, <2 x i1> %a1, <2 x i1> %a2, i32 %a3, i32 %a4) {
+  %v0 = call <2 x i1> @llvm.experimental.vp.splice.v2i1(<2 x i1> %a0, <2 x i1> %a1, i32 0, <2 x i1> %a2, i32 %a3, i32 %a4)
+  ret <2 x i1> %v0
+}
+
+declare <2 x i1> @llvm.experimental.vp.splice.v2i1(<2 x i1>, <2 x i1>, i32 immarg, <2 x i1>, i32, i32)

@@ -1,0 +1,9 @@
+; RUN: llc -mtriple=nvptx64-nvidia-cuda -mcpu=sm_80 -mattr=+ptx87 < %s
+; [NVPTX] Cannot select llvm.nvvm.fmax.ftz.nan.xorsign.abs.bf16x2 (bug)
+; EXPECT 22: cannot-select: Cannot select: intrinsic %llvm.nvvm.fmax.ftz.nan.xorsign.abs.bf16x2
+define <2 x bfloat> @f(<2 x bfloat> %a0, <2 x bfloat> %a1) {
+  %v0 = call <2 x bfloat> @llvm.nvvm.fmax.ftz.nan.xorsign.abs.bf16x2(<2 x bfloat> %a0, <2 x bfloat> %a1)
+  ret <2 x bfloat> %v0
+}
+
+declare <2 x bfloat> @llvm.nvvm.fmax.ftz.nan.xorsign.abs.bf16x2(<2 x bfloat>, <2 x bfloat>)

@@ -1,0 +1,9 @@
+; RUN: llc -mtriple=nvptx64-nvidia-cuda -mcpu=sm_80 -mattr=+ptx87 < %s
+; [NVPTX] llvm.vector.interleave8.v16f32: Do not know how to scalarize the result of this operator (bug)
+; EXPECT 22: legalize: Do not know how to legalize this type
+define <16 x float> @f(<2 x float> %a0, <2 x float> %a1, <2 x float> %a2, <2 x float> %a3, <2 x float> %a4, <2 x float> %a5, <2 x float> %a6, <2 x float> %a7) {
+  %v0 = call <16 x float> @llvm.vector.interleave8.v16f32(<2 x float> %a0, <2 x float> %a1, <2 x float> %a2, <2 x float> %a3, <2 x float> %a4, <2 x float> %a5, <2 x float> %a6, <2 x float> %a7)
+  ret <16 x float> %v0
+}
+
+declare <16 x float> @llvm.vector.interleave8.v16f32(<2 x float>, <2 x float>, <2 x float>, <2 x float>, <2 x float>, <2 x float>, <2 x float>, <2 x float>)

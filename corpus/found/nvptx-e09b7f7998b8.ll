@@ -1,0 +1,11 @@
+; RUN: llc -mtriple=nvptx-nvidia-cuda -mcpu=sm_100a -mattr=+ptx88 < %s
+; [NVPTX] SIGSEGV in 'Split GEPs to a variadic base and a constant offset for better CSE' on getelementptr + icmp + llvm.ptrmask (bug)
+; EXPECT 22: signal: Split GEPs to a variadic base and a constant offset for better CSE
+define ptx_kernel void @f(ptr %a0, ptr %a1, i32 %a2, i32 %a3) {
+  %v0 = call ptr @llvm.ptrmask.p0.i32(ptr %a1, i32 %a3)
+  %v1 = getelementptr i32, ptr %v0, i32 %a2
+  %v2 = icmp slt ptr %a0, %v1
+  ret void
+}
+
+declare ptr @llvm.ptrmask.p0.i32(ptr, i32)
