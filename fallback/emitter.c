@@ -19,11 +19,6 @@ Type float_type(Emitter *e)
     return LLVMFloatTypeInContext(e->context);
 }
 
-Type double_type(Emitter *e)
-{
-    return LLVMDoubleTypeInContext(e->context);
-}
-
 typedef struct {
     LLVMTypeKind kind;
     unsigned width, exponent_bits;
@@ -187,11 +182,6 @@ Value fused(Emitter *e, Value x, Value y, Value z)
     return intrinsic(e, "llvm.fma", (Value[]){x, y, z}, 3);
 }
 
-Value square_root(Emitter *e, Value x)
-{
-    return intrinsic(e, "llvm.sqrt", &x, 1);
-}
-
 Value bit_and(Emitter *e, Value x, Value y)
 {
     return LLVMBuildAnd(e->builder, x, y, "");
@@ -268,11 +258,6 @@ Value less(Emitter *e, Value x, Value y)
     return compare(e, LLVMRealOLT, LLVMIntSLT, x, y);
 }
 
-Value less_equal(Emitter *e, Value x, Value y)
-{
-    return compare(e, LLVMRealOLE, LLVMIntSLE, x, y);
-}
-
 Value greater(Emitter *e, Value x, Value y)
 {
     return compare(e, LLVMRealOGT, LLVMIntSGT, x, y);
@@ -291,11 +276,6 @@ Value unordered(Emitter *e, Value x, Value y)
 Value below(Emitter *e, Value x, Value y)
 {
     return LLVMBuildICmp(e->builder, LLVMIntULT, x, y, "");
-}
-
-Value below_equal(Emitter *e, Value x, Value y)
-{
-    return LLVMBuildICmp(e->builder, LLVMIntULE, x, y, "");
 }
 
 Value above(Emitter *e, Value x, Value y)
@@ -363,16 +343,6 @@ Value from_signed(Emitter *e, Type type, Value x)
 Value from_unsigned(Emitter *e, Type type, Value x)
 {
     return LLVMBuildUIToFP(e->builder, x, type, "");
-}
-
-Value to_signed(Emitter *e, Type type, Value x)
-{
-    return LLVMBuildFPToSI(e->builder, x, type, "");
-}
-
-Value to_unsigned(Emitter *e, Type type, Value x)
-{
-    return LLVMBuildFPToUI(e->builder, x, type, "");
 }
 
 Value pair(Emitter *e, Value first, Value second)

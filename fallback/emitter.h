@@ -28,7 +28,6 @@ bool targets(Emitter *e, const char *architecture);
 Type type_of(Value x);
 Type int_type(Emitter *e, unsigned width);
 Type float_type(Emitter *e);
-Type double_type(Emitter *e);
 bool is_float(Type type); /* any scalar floating-point type */
 bool is_vector(Type type);
 bool is_pair(Type type);           /* a struct of two */
@@ -58,7 +57,6 @@ Value modulo(Emitter *e, Value x, Value y);
 Value negate(Emitter *e, Value x);
 Value absolute(Emitter *e, Value x);                /* llvm.fabs, or a select for integers */
 Value fused(Emitter *e, Value x, Value y, Value z); /* x * y + z, rounded once */
-Value square_root(Emitter *e, Value x);
 
 /* Bits. A shift by the width or more is poison; an amount may be of any integer type. */
 
@@ -80,13 +78,11 @@ Value leading_zeros(Emitter *e, Value x); /* llvm.ctlz; the width for 0 */
 Value equal(Emitter *e, Value x, Value y);
 Value not_equal(Emitter *e, Value x, Value y);
 Value less(Emitter *e, Value x, Value y);
-Value less_equal(Emitter *e, Value x, Value y);
 Value greater(Emitter *e, Value x, Value y);
 Value greater_equal(Emitter *e, Value x, Value y);
 Value unordered(Emitter *e, Value x, Value y);
 /* ...and these unsigned. */
 Value below(Emitter *e, Value x, Value y);
-Value below_equal(Emitter *e, Value x, Value y);
 Value above(Emitter *e, Value x, Value y);
 Value above_equal(Emitter *e, Value x, Value y);
 Value is_zero(Emitter *e, Value x);
@@ -103,8 +99,6 @@ Value resize(Emitter *e, Type type, Value x);        /* zext or trunc; fpext or 
 Value resize_signed(Emitter *e, Type type, Value x); /* sext or trunc */
 Value from_signed(Emitter *e, Type type, Value x);   /* sitofp */
 Value from_unsigned(Emitter *e, Type type, Value x);
-Value to_signed(Emitter *e, Type type, Value x); /* fptosi: poison if out of range */
-Value to_unsigned(Emitter *e, Type type, Value x);
 
 /* Aggregates and calls */
 
