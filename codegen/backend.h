@@ -13,15 +13,17 @@ typedef struct {
     bool has_only_kernels;
     bool lacks_flat_memory; /* address space 0 */
     bool has_only_global_isel;
-    bool has_global_isel;   /* mature enough for a campaign to try */
-    bool needs_new_machine; /* its TargetMachine cannot compile a second module */
+    bool has_global_isel;      /* mature enough for a campaign to try */
+    bool has_costly_functions; /* milliseconds each, however short, and mostly after selection */
+    bool needs_new_machine;    /* its TargetMachine cannot compile a second module */
     const char *kernel_convention;
-    const char *conventions;       /* others, for device functions */
-    const char *uniform_attribute; /* marks a parameter that is equal in all threads */
-    const char *address_spaces;    /* beside 0; the first is global memory */
-    int constant_space;            /* the one among them that cannot be written; 0 if none */
-    const char *scopes;            /* beside the system's and "singlethread" */
-    const char *variants;          /* CPU[:FEATURES] that a campaign also tries */
+    const char *conventions;         /* others, for device functions */
+    const char *function_attributes; /* that switch it to other patterns, each after a space */
+    const char *uniform_attribute;   /* marks a parameter that is equal in all threads */
+    const char *address_spaces;      /* beside 0; the first is global memory */
+    int constant_space;              /* the one among them that cannot be written; 0 if none */
+    const char *scopes;              /* beside the system's and "singlethread" */
+    const char *variants;            /* CPU[:FEATURES] that a campaign also tries */
     const char *main_cpus;      /* one of each generation, oldest first: these are tried first for `needs` */
     const char *newest_cpus;    /* the last of each line: what these lack, all lack */
     const char *feature_sets;   /* features to try for `needs` that only work together */

@@ -134,6 +134,7 @@ static Outcome *read_reply(const json_t *reply, GBytes *output)
         }
     }
     outcome->result = json_incref(result);
+    outcome->progress = json_incref(json_object_get(reply, "progress"));
     outcome->output = g_bytes_ref(output);
     return outcome;
 }
@@ -151,9 +152,10 @@ Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job,
         return outcome ? outcome : outcome_new(KIND_INVALID, compiler->failure->message);
     }
     g_autoptr(json_t) request =
-        json_pack("{s:I, s:o*, s:O*, s:I, s:i}", "job", (json_int_t)(uintptr_t)job, "target",
+        json_pack("{s:I, s:o*, s:O*, s:I, s:i, s:i}", "job", (json_int_t)(uintptr_t)job, "target",
                   target ? target_arguments_json(target) : NULL, "arguments", arguments, "timeout_ms",
-                  (json_int_t)MIN(timeout_ms, G_MAXINT), "memory_mb", compiler->limits.memory_mb);
+                  (json_int_t)MIN(timeout_ms, G_MAXINT), "memory_mb", compiler->limits.memory_mb,
+                  "function_timeout_ms", compiler->limits.function_timeout_ms);
     /* Somebody may kill a helper or a worker at any time. */
     for (int tries = 0; tries < MAX_TRIES && !compiler->failure; tries++) {
         Helper *helper = find_helper(compiler, target, flags & COMPILE_COVERAGE);
@@ -174,9 +176,10 @@ Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job,
 Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *ir, CompileFlags flags)
 {
     g_autoptr(GBytes) input = g_bytes_new_static(ir, strlen(ir));
-    g_autoptr(json_t) arguments = json_pack("{s:b, s:b, s:b, s:b}", "zeroed", flags & COMPILE_ZEROED,
-                                            "assembly", flags & COMPILE_ASSEMBLY, "object",
-                                            flags & COMPILE_OBJECT, "coverage", flags & COMPILE_COVERAGE);
+    g_autoptr(json_t) arguments =
+        json_pack("{s:b, s:b, s:b, s:b, s:b}", "progress", flags & COMPILE_PROGRESS, "zeroed",
+                  flags & COMPILE_ZEROED, "assembly", flags & COMPILE_ASSEMBLY, "object",
+                  flags & COMPILE_OBJECT, "coverage", flags & COMPILE_COVERAGE);
     return compiler_run(compiler, target, module_compile_job, arguments, input, flags);
 }
 

@@ -16,8 +16,8 @@ typedef enum {
     COMPILE_ASSEMBLY = 1 << 1, /* the outcome's output is the assembly */
     COMPILE_COVERAGE = 1 << 2, /* the outcome's output is an array of CoverageHit */
     COMPILE_OBJECT = 1 << 3,   /* the outcome's output is an object file */
-    COMPILE_ZEROED =
-        1 << 4, /* memory is zeroed as it is allocated, which shows up reads of what was never written */
+    COMPILE_ZEROED = 1 << 4,   /* new memory is zeroed, which shows up reads of what was never written */
+    COMPILE_PROGRESS = 1 << 5, /* the outcome's progress names the functions that were compiled to the end */
 } CompileFlags;
 
 #define COMPILER_DEFAULT_LIMITS ((Limits){.timeout_ms = 5000, .memory_mb = 2048})

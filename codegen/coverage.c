@@ -1,5 +1,6 @@
 #include "codegen/coverage.h"
 
+#include "codegen/marks.h"
 #include "codegen/module.h"
 
 #include <string.h>
@@ -9,14 +10,25 @@ static GArray *hits;
 static GPtrArray *functions;
 static GPtrArray *names;
 
-static void on_first_hit(uint32_t position)
+static GString *output;
+static bool is_studying;
+
+static void record(CoverageHit hit)
 {
-    guint function = 0;
-    if (functions->len > 1) {
-        g_ptr_array_find(functions, guard_current_function(), &function);
-    }
-    CoverageHit hit = {position, function};
     g_array_append_val(hits, hit);
+    g_string_append_len(output, (const char *)&hit, sizeof hit);
+}
+
+static void on_first_hit(uint32_t position, const void *node)
+{
+    if (is_studying) {
+        marks_study_node(node);
+    }
+    CoverageHit hit = {position, 0, marks_read(node)};
+    if (functions->len > 1) {
+        g_ptr_array_find(functions, guard_current_function(), &hit.function);
+    }
+    record(hit);
 }
 
 static void compile_sample(void *context)
@@ -28,7 +40,9 @@ static void compile_sample(void *context)
         "  store i32 %%c, ptr addrspace(%d) %%p\n  ret void\n}\n",
         backend->has_only_kernels ? backend->kernel_convention : "", backend->is_gpu, backend->is_gpu);
     g_autoptr(json_t) result = json_object();
-    module_compile_job(&(Job){target, NULL, sample, strlen(sample), result});
+    g_autoptr(json_t) arguments = json_pack("{s:b}", "coverage", is_studying);
+    g_autoptr(GString) unread = g_string_new(NULL);
+    module_compile_job(&(Job){target, arguments, sample, strlen(sample), result, unread});
 }
 
 static void exercise(void *context)
@@ -45,10 +59,16 @@ const char *coverage_install(const Target *target)
     Target optimizing = *target;
     optimizing.level = NULL;
     const char *why_not = NULL;
-    return probe_install(llvm.handle, seen, on_first_hit, exercise, &optimizing, &why_not) ? NULL : why_not;
+    if (!probe_install(llvm.handle, seen, on_first_hit, exercise, &optimizing, &why_not)) {
+        return why_not;
+    }
+    is_studying = true;
+    exercise(&optimizing);
+    is_studying = false;
+    return NULL;
 }
 
-void coverage_begin(LLVMModuleRef module)
+void coverage_begin(LLVMModuleRef module, GString *destination)
 {
     if (!hits) {
         hits = g_array_new(FALSE, FALSE, sizeof(CoverageHit));
@@ -64,6 +84,10 @@ void coverage_begin(LLVMModuleRef module)
         seen[g_array_index(hits, CoverageHit, i).feature] = 0;
     }
     g_array_set_size(hits, 0);
+    output = destination;
+    if (is_studying || marks_can_be_read()) {
+        marks_apply(module);
+    }
     for (LLVMValueRef function = llvm.GetFirstFunction(module); function;
          function = llvm.GetNextFunction(function)) {
         size_t length = 0;
@@ -106,7 +130,7 @@ static guint32 hash_mnemonic(const char *line, const char *end)
     return hash | 1U << 31;
 }
 
-void coverage_end(const char *assembly, size_t size, GString *output)
+void coverage_end(const char *assembly, size_t size)
 {
     guint started = 0;
     for (const char *line = assembly, *end; line < assembly + size; line = end + 1) {
@@ -120,8 +144,7 @@ void coverage_end(const char *assembly, size_t size, GString *output)
                            MAX(started, 1) - 1};
         if (hash && !seen[hit.feature]) {
             seen[hit.feature] = 1;
-            g_array_append_val(hits, hit);
+            record(hit);
         }
     }
-    g_string_append_len(output, hits->data, (gssize)(hits->len * sizeof(CoverageHit)));
 }

@@ -14,12 +14,15 @@
 typedef struct {
     guint32 feature;
     guint32 function; /* which of the module's definitions reached it first, counting from 0 */
+    guint32 mark;     /* the instruction in it that did, counting from 1; 0 if that is not known */
 } CoverageHit;
 
 /* In a helper: places the probe. Returns NULL, or why only instructions will be counted. */
 const char *coverage_install(const Target *target);
 
-/* In a worker, around one compilation. With a NULL module nothing is recorded. */
-void coverage_begin(LLVMModuleRef module);
-/* Appends one CoverageHit for each feature reached. */
-void coverage_end(const char *assembly, size_t size, GString *output);
+/*
+ * In a worker, around one compilation. Each feature is appended to `destination` as a CoverageHit when it is
+ * first reached. With a NULL module nothing is recorded.
+ */
+void coverage_begin(LLVMModuleRef module, GString *destination);
+void coverage_end(const char *assembly, size_t size);

@@ -31,8 +31,11 @@ static GuardRecord *record;
 static sigjmp_buf *way_out;
 static void (*end_process)(const char *reason);
 static bool is_attempt;
+static void (*remark_listener)(LLVMDiagnosticInfoRef remark, void *context);
+static void *remark_context;
 static Limits limits_in_force;
 static volatile sig_atomic_t ticks;
+static volatile sig_atomic_t function_timeout_ms; /* 0 for none */
 
 static void print(const char *text)
 {
@@ -85,6 +88,9 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *context)
     if (llvm.GetDiagInfoSeverity(info) == LLVMDSError) {
         fail("error: ", llvm.GetDiagInfoDescription(info), true);
     }
+    if (remark_listener && llvm.GetDiagInfoSeverity(info) == LLVMDSRemark) {
+        remark_listener(info, remark_context);
+    }
 }
 
 /* Printing may fault in a damaged process, so the record is complete by now. */
@@ -128,8 +134,15 @@ static void on_tick(int number)
     if (usage.ru_maxrss / 1024 > (long)limits_in_force.memory_mb) {
         die(KIND_OUT_OF_MEMORY);
     }
+    static const void *function;
+    static int entered;
+    if (!ticks || function != guard_current_function()) {
+        function = guard_current_function();
+        entered = ticks;
+    }
     ticks = ticks + 1;
-    if ((unsigned)ticks * TICK_MS > limits_in_force.timeout_ms) {
+    if ((unsigned)ticks * TICK_MS > limits_in_force.timeout_ms ||
+        (function_timeout_ms && (ticks - entered) * TICK_MS > function_timeout_ms)) {
         die(KIND_HANG);
     }
 }
@@ -179,6 +192,12 @@ LLVMContextRef guard_new_context(void)
     return context;
 }
 
+void guard_listen_for_remarks(void (*listener)(LLVMDiagnosticInfoRef remark, void *context), void *context)
+{
+    remark_listener = listener;
+    remark_context = context;
+}
+
 static bool run_with_way_out(void (*body)(void *), void *context)
 {
     sigjmp_buf here;
@@ -200,10 +219,12 @@ bool guard_run(void (*body)(void *), void *context, Limits limits)
     *record = (GuardRecord){.is_running = true};
     limits_in_force = limits;
     ticks = 0;
+    function_timeout_ms = (int)limits.function_timeout_ms;
     struct timeval tick = {0, TICK_MS * 1000};
     setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
     alarm(60 + limits.timeout_ms / 20); /* for a deadlock, which uses no CPU time */
     bool ok = run_with_way_out(body, context);
+    remark_listener = NULL;
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     alarm(0);
     record->is_running = false;

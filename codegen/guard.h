@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     unsigned timeout_ms; /* of CPU time, so that a busy machine does not make hangs */
     unsigned memory_mb;
+    unsigned function_timeout_ms; /* spent on one function at a stretch; 0 for no such limit */
 } Limits;
 
 /* Once, in the helper. Workers inherit the handlers. */
@@ -36,6 +37,8 @@ void guard_install_errors_only(void (*end)(const char *reason));
 void guard_set_reading(bool is_reading);
 /* A context whose error diagnostics count as failures. */
 LLVMContextRef guard_new_context(void);
+/* Passes on the remarks of such contexts, until the present guard_run() ends. */
+void guard_listen_for_remarks(void (*listener)(LLVMDiagnosticInfoRef remark, void *context), void *context);
 
 /*
  * False if LLVM reported an error. What `body` was using is then abandoned, not freed, so that the worker can

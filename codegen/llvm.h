@@ -27,7 +27,10 @@
     X(LookupIntrinsicID) X(ModuleCreateWithNameInContext) X(NormalizeTargetTriple) X(ParseCommandLineOptions) \
     X(ParseIRInContext) X(PrintModuleToString) X(PrintTypeToString) X(SetDataLayout) X(SetTarget) \
     X(StripModuleDebugInfo) X(TargetMachineEmitToMemoryBuffer) X(VerifyModule) X(IntTypeInContext) \
-    X(VectorType) X(GetIntrinsicDeclaration) X(GlobalGetValueType) X(DeleteFunction) X(IsFunctionVarArg)
+    X(VectorType) X(GetIntrinsicDeclaration) X(GlobalGetValueType) X(DeleteFunction) X(IsFunctionVarArg) \
+    X(CreateDIBuilder) X(DisposeDIBuilder) X(DIBuilderCreateFile) X(DIBuilderCreateFunction) \
+    X(DIBuilderCreateDebugLocation) X(DILocationGetLine) X(InstructionSetDebugLoc) X(GetFirstBasicBlock) \
+    X(GetNextBasicBlock) X(GetFirstInstruction) X(GetNextInstruction) X(GetModuleDebugMetadataVersion)
 /* clang-format on */
 
 typedef void (*LlvmFatalHandler)(void *context, const char *reason, bool is_crash);

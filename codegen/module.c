@@ -211,6 +211,19 @@ static void check_intrinsics(Job *job, LLVMModuleRef module, const char *assembl
     }
 }
 
+/* The assembly printer ends each function with a remark on its size, which nothing switches off. */
+static void note_progress(LLVMDiagnosticInfoRef remark, void *context)
+{
+    Job *job = context;
+    char *text = llvm.GetDiagInfoDescription(remark);
+    if (g_str_has_suffix(text, " instructions in function")) {
+        size_t length = 0;
+        json_array_append_new(job->progress,
+                              json_text(llvm.GetValueName2((LLVMValueRef)guard_current_function(), &length)));
+    }
+    llvm.DisposeMessage(text);
+}
+
 void module_compile_job(Job *job)
 {
     /* malloc fills new memory with the complement of this byte. */
@@ -226,7 +239,10 @@ void module_compile_job(Job *job)
         }
     }
     bool wants_coverage = json_is_true(json_object_get(job->arguments, "coverage"));
-    coverage_begin(wants_coverage ? module : NULL);
+    coverage_begin(wants_coverage ? module : NULL, job->output);
+    if (json_is_true(json_object_get(job->arguments, "progress"))) {
+        guard_listen_for_remarks(note_progress, job);
+    }
     Machine *machine = find_machine(job);
     machine->is_used = true;
     bool wants_object = json_is_true(json_object_get(job->arguments, "object"));
@@ -241,7 +257,7 @@ void module_compile_job(Job *job)
         size_t size = llvm.GetBufferSize(buffer);
         check_intrinsics(job, module, assembly, size);
         if (wants_coverage) {
-            coverage_end(assembly, size, job->output);
+            coverage_end(assembly, size);
         } else if (wants_object || json_is_true(json_object_get(job->arguments, "assembly"))) {
             g_string_append_len(job->output, assembly, (gssize)size);
         }

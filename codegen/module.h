@@ -13,8 +13,7 @@ void module_dispose(LLVMModuleRef module);
 /* Appends the module's text, with each intrinsic's own name in a comment on its declaration. */
 void module_print(LLVMModuleRef module, GString *text);
 
-/* Compiles the input. Arguments: `assembly` or `coverage` (an array of CoverageHit) ask for that as output.
- */
+/* Compiles the input. Its arguments are named after the CompileFlags. */
 void module_compile_job(Job *job);
 /* Prints the input as text. Argument: `strip` drops debug information. */
 void module_read_job(Job *job);

@@ -180,6 +180,7 @@ void outcome_free(Outcome *outcome)
     g_free(outcome->log);
     g_free(outcome->backtrace);
     json_decref(outcome->result);
+    json_decref(outcome->progress);
     g_bytes_unref(outcome->output);
     g_free(outcome);
 }

@@ -23,16 +23,17 @@ typedef enum {
 
 typedef struct {
     FailureKind kind;
-    char *message;   /* the first error's first line; "" if there is none */
-    char *signature; /* the message without types, names and numbers; for a signal or a hang, the pass */
-    char *pass;      /* "" if unknown */
-    char *function;  /* the one being compiled, as in the IR ("@f"); may be NULL */
-    char *log;       /* the first error in full, or all that was printed if there was none */
-    char *backtrace; /* of a signal or an assertion in a fresh worker; may be NULL */
-    guint64 site;    /* the faulting offset in the library; 0 if unknown */
-    bool is_refusal; /* LLVM calls it the user's error: llc would exit with 1, not crash */
-    json_t *result;  /* what a job returned, if it ran to its end */
-    GBytes *output;  /* the same; NUL-terminated */
+    char *message;    /* the first error's first line; "" if there is none */
+    char *signature;  /* the message without types, names and numbers; for a signal or a hang, the pass */
+    char *pass;       /* "" if unknown */
+    char *function;   /* the one being compiled, as in the IR ("@f"); may be NULL */
+    char *log;        /* the first error in full, or all that was printed if there was none */
+    char *backtrace;  /* of a signal or an assertion in a fresh worker; may be NULL */
+    guint64 site;     /* the faulting offset in the library; 0 if unknown */
+    bool is_refusal;  /* LLVM calls it the user's error: llc would exit with 1, not crash */
+    json_t *result;   /* what a job returned, if it ran to its end */
+    json_t *progress; /* what it had noted when it ended; may be NULL */
+    GBytes *output;   /* what it had written; NUL-terminated */
 } Outcome;
 
 const char *kind_name(FailureKind kind);
@@ -46,7 +47,7 @@ Outcome *outcome_new(FailureKind kind, const char *message);
  * with the message `how`.
  */
 Outcome *outcome_from_log(const char *log, FailureKind ending, const char *how);
-/* Without the result and the output. */
+/* Without the result, the progress and the output. */
 Outcome *outcome_copy(const Outcome *outcome);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)

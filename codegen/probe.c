@@ -20,6 +20,7 @@ enum {
 
 /* Shared with the assembly below. */
 #define SHARED __attribute__((used, visibility("hidden")))
+SHARED const void *probe_node;
 SHARED const uint8_t *probe_table;
 SHARED uint32_t probe_table_size;
 SHARED uint8_t *probe_seen;
@@ -33,7 +34,7 @@ static ProbeHit listener;
 void probe_report(uint32_t position)
 {
     int saved_errno = errno;
-    listener(position);
+    listener(position, probe_node);
     errno = saved_errno;
 }
 
@@ -46,6 +47,7 @@ __asm__("    .pushsection .text\n"
         "    .hidden probe_enter, probe_fetch\n"
         "probe_enter:\n"
         "    endbr64\n"
+        "    mov %rsi, probe_node(%rip)\n"
         "    mov %rdx, probe_table(%rip)\n"
         "    mov %ecx, probe_table_size(%rip)\n"
         "    ret\n"
@@ -138,8 +140,9 @@ static bool feeds_jump_table(const GArray *code, size_t first)
 
 static GArray *trace; /* of uint32_t: the positions of one exercise, in order */
 
-static void add_to_trace(uint32_t position)
+static void add_to_trace(uint32_t position, const void *node)
 {
+    (void)node;
     g_array_append_val(trace, position);
 }
 

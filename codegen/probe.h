@@ -6,12 +6,13 @@
 
 #define PROBE_POSITIONS (1u << 23)
 
-typedef void (*ProbeHit)(uint32_t position);
+/* `node` is the SDNode that is being matched. */
+typedef void (*ProbeHit)(uint32_t position, const void *node);
 
 /* Patches this process's copy of `library` (a dlopen handle), once and for good; children inherit it.
  *
  * `seen` is PROBE_POSITIONS bytes, owned by the caller. Whenever the matcher fetches the opcode at a table
- * offset whose byte in `seen` is 0, the probe sets that byte to 1 and calls on_first_hit(offset), an ordinary
+ * offset whose byte in `seen` is 0, the probe sets that byte to 1 and calls on_first_hit, an ordinary
  * C function. The caller clears bytes to hear of them again. Each back end has its own table, so offsets
  * compare only within one. Only one thread may compile at a time.
  *

@@ -18,6 +18,7 @@ enum {
     MAX_GROWTH_MB = 256, /* what recovered failures may leak before the worker is replaced */
     MAX_LOG_BYTES = 1 << 20,
     BACKTRACE_FRAMES = 16,
+    HEAP_STEP_BYTES = 32 << 20,
 };
 
 void job_fail(Job *job, FailureKind kind, const char *message)
@@ -43,6 +44,18 @@ static long resident_mb(void)
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     return usage.ru_maxrss / 1024;
+}
+
+/* What a failure abandons must be made up with fresh memory, which is far cheaper in large pages. */
+static void ask_for_large_pages(void)
+{
+    static char *advised;
+    char *end = sbrk(0);
+    if (end != advised) {
+        char *start = end - HEAP_STEP_BYTES;
+        madvise(start - (uintptr_t)start % getpagesize(), HEAP_STEP_BYTES, MADV_HUGEPAGE);
+        advised = end;
+    }
 }
 
 static json_t *describe_ending(const GuardRecord *record)
@@ -78,16 +91,20 @@ static void serve(int socket, GuardRecord *record)
         }
         const json_t *arguments = json_object_get(request, "target");
         Target target = target_from_json(NULL, arguments);
-        Limits limits = {json_get_integer(request, "timeout_ms"), json_get_integer(request, "memory_mb")};
+        Limits limits = {json_get_integer(request, "timeout_ms"), json_get_integer(request, "memory_mb"),
+                         json_get_integer(request, "function_timeout_ms")};
         g_autoptr(json_t) result = json_object();
+        g_autoptr(json_t) progress = json_array();
         g_autoptr(GString) output = g_string_new(NULL);
         size_t size = g_bytes_get_size(input);
         Call call = {function,
                      {arguments ? &target : NULL, json_object_get(request, "arguments"),
-                      size ? g_bytes_get_data(input, NULL) : "", size, result, output}};
+                      size ? g_bytes_get_data(input, NULL) : "", size, result, output, progress}};
+        ask_for_large_pages();
         bool finished = guard_run(call_job, &call, limits);
 
         g_autoptr(json_t) reply = describe_ending(record);
+        json_object_set(reply, "progress", progress);
         if (finished) {
             json_object_set(reply, "result", result);
         }
@@ -100,29 +117,49 @@ static void serve(int socket, GuardRecord *record)
     }
 }
 
+/* A frame's line in a backtrace, or "" if it is not in LLVM. Finding a name takes a millisecond, so they are
+ * kept. */
+static const char *describe_frame(void *address, const Dl_info *library)
+{
+    typedef char *(*Demangler)(const char *, char *, size_t *, int *);
+    static GHashTable *known;
+    known = known ? known : g_hash_table_new(NULL, NULL);
+    Dl_info frame;
+    if (g_hash_table_contains(known, address)) {
+        return g_hash_table_lookup(known, address);
+    }
+    if (!dladdr(address, &frame) || frame.dli_fbase != library->dli_fbase) {
+        g_hash_table_insert(known, address, "");
+        return "";
+    }
+    Demangler demangle = (Demangler)dlsym(llvm.handle, "__cxa_demangle");
+    g_autofree char *name = frame.dli_sname && demangle ? demangle(frame.dli_sname, NULL, NULL, NULL) : NULL;
+    g_autofree char *file = g_path_get_basename(frame.dli_fname);
+    char *line = g_strdup_printf("%s+0x%tx%s%s", file, (char *)address - (char *)frame.dli_fbase,
+                                 name ? " " : "", name ? name : "");
+    g_hash_table_insert(known, address, line);
+    return line;
+}
+
 /* The helper has the dead worker's memory layout, and a sound heap to look up names with. */
 static void describe_frames(const GuardRecord *record, json_t *reply)
 {
-    typedef char *(*Demangler)(const char *, char *, size_t *, int *);
-    Demangler demangle = (Demangler)dlsym(llvm.handle, "__cxa_demangle");
-    Dl_info library;
-    dladdr((void *)llvm.ContextCreate, &library);
+    static Dl_info library;
+    if (!library.dli_fbase) {
+        dladdr((void *)llvm.ContextCreate, &library);
+    }
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 0, shown = 0; i < record->frame_count && shown < BACKTRACE_FRAMES; i++) {
-        Dl_info frame;
-        if (!dladdr(record->frames[i], &frame) || frame.dli_fbase != library.dli_fbase) {
+        const char *line = describe_frame(record->frames[i], &library);
+        if (!*line) {
             continue;
         }
-        ptrdiff_t offset = (char *)record->frames[i] - (char *)frame.dli_fbase;
         if (shown == 0 && !record->is_stack_overflow) {
-            json_object_set_new(reply, "site", json_integer(offset));
+            json_object_set_new(reply, "site",
+                                json_integer((char *)record->frames[i] - (char *)library.dli_fbase));
         }
-        g_autofree char *name =
-            frame.dli_sname && demangle ? demangle(frame.dli_sname, NULL, NULL, NULL) : NULL;
-        g_autofree char *file = g_path_get_basename(frame.dli_fname);
-        g_string_append_printf(text, "#%-2d %s+0x%tx%s%s\n", shown++, file, offset, name ? " " : "",
-                               name ? name : "");
-        if (name && strstr(name, "FPPassManager::runOnFunction")) {
+        g_string_append_printf(text, "#%-2d %s\n", shown++, line);
+        if (strstr(line, "FPPassManager::runOnFunction")) {
             break;
         }
     }
@@ -159,6 +196,7 @@ static json_t *prepare(const HelperPlan *plan, GuardRecord *record)
     /* Each module frees what the next needs: giving it back to the kernel only costs page faults. */
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
 
     g_autoptr(GError) error = NULL;
     if (!llvm_load(plan->library, &error)) {

@@ -15,6 +15,7 @@ typedef struct {
     size_t input_size;
     json_t *result; /* an empty object to fill */
     GString *output;
+    json_t *progress; /* an empty array to fill. It and the output outlive an error, but not a crash */
 } Job;
 
 typedef void (*JobFunction)(Job *job);

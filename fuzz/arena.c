@@ -60,6 +60,7 @@ static void clear_variant(gpointer data)
 static void clear_entry(gpointer data)
 {
     g_free(((QueueEntry *)data)->ir);
+    g_free(((QueueEntry *)data)->positions);
 }
 
 Arena *arena_new(guint index, const Site *site, GHashTable *causes, bool is_fixed)
@@ -105,6 +106,15 @@ bool arena_has_covered(const Arena *arena, guint32 feature)
     return arena->covered[feature / 32] >> feature % 32 & 1;
 }
 
+unsigned arena_gap_after(const Arena *arena, guint32 position, unsigned limit)
+{
+    guint32 next = position + 1;
+    while (next < MIN(position + limit, COVERAGE_MATCHER) && !(arena->covered[next / 32] >> next % 32)) {
+        next += 32 - next % 32;
+    }
+    return next + MAX(g_bit_nth_lsf(arena->covered[next / 32] >> next % 32, -1), 0) - position;
+}
+
 static void cover(Arena *arena, guint64 feature)
 {
     if (feature < COVERAGE_FEATURES && !arena_has_covered(arena, feature)) {
@@ -113,9 +123,15 @@ static void cover(Arena *arena, guint64 feature)
     }
 }
 
-static void enqueue(Arena *arena, guint variant, const char *ir)
+static void enqueue(Arena *arena, guint variant, const char *ir, const json_t *features)
 {
-    QueueEntry entry = {variant, g_strdup(ir)};
+    QueueEntry entry = {variant, g_strdup(ir), g_new(guint32, json_array_size(features))};
+    for (size_t i = 0; i < json_array_size(features); i++) {
+        json_int_t feature = json_integer_value(json_array_get(features, i));
+        if (feature < COVERAGE_MATCHER) {
+            entry.positions[entry.position_count++] = feature;
+        }
+    }
     g_array_append_val(arena->queue, entry);
 }
 
@@ -159,7 +175,7 @@ void arena_apply(Arena *arena, const json_t *event)
         cover(arena, json_integer_value(json_array_get(features, i)));
     }
     if (json_get_text(event, "ir")) {
-        enqueue(arena, variant, json_get_text(event, "ir"));
+        enqueue(arena, variant, json_get_text(event, "ir"), features);
     }
     arena->runs += json_get_integer(event, "runs");
     arena->instructions += json_get_integer(event, "instructions");
@@ -188,9 +204,12 @@ bool arena_store(const Arena *arena, const json_t *event, Store *store, GError *
                                  error);
     }
     g_autofree char *library = features ? library_key(arena->site->compiler) : NULL;
+    guint32 stored = G_MAXUINT32;
     for (size_t i = 0; ok && i < json_array_size(features); i++) {
         guint32 word = json_integer_value(json_array_get(features, i)) / 32;
-        ok = campaigns_add_coverage(store, library, target->triple, word, arena->covered[word], error);
+        ok = word == stored ||
+             campaigns_add_coverage(store, library, target->triple, word, arena->covered[word], error);
+        stored = word;
     }
     const char *ir = json_get_text(event, "ir");
     return ok && (!ir || campaigns_add_to_queue(store,
@@ -245,7 +264,7 @@ bool arena_resume(Arena *arena, Store *store, GError **error)
         while (variant && !json_equal(json_array_get(flags, variant), json_object_get(row, "llc_args"))) {
             variant--;
         }
-        enqueue(arena, variant, json_get_text(row, "ir"));
+        enqueue(arena, variant, json_get_text(row, "ir"), NULL);
     }
     return resume_steering(arena, store, error);
 }

@@ -18,7 +18,9 @@ typedef struct {
 
 typedef struct {
     guint variant;
-    char *ir; /* annotated */
+    char *ir;           /* annotated */
+    guint32 *positions; /* in the matcher table, that it was the first to reach; not kept between campaigns */
+    guint position_count;
 } QueueEntry;
 
 typedef struct {
@@ -49,6 +51,8 @@ bool arena_resume(Arena *arena, Store *store, GError **error);
 /* The causes of the findings that the database holds. NULL on an error. */
 GHashTable *arena_load_causes(Store *store, GError **error);
 bool arena_has_covered(const Arena *arena, guint32 feature);
+/* The distance to the next covered position, or about `limit` if there is none so near. */
+unsigned arena_gap_after(const Arena *arena, guint32 position, unsigned limit);
 
 /*
  * An event is {arena, variant} with any of: `traits` to blame; `features` newly covered; `ir` for the queue;

@@ -1,7 +1,6 @@
 /*
- * Operations that have failed alone and wait to be reduced and judged. A young campaign meets them faster
- * than it can do that, so the most telling go first: a generic operation's first failure, then target
- * intrinsics, then further types.
+ * Failures that wait to be reduced and judged. A young campaign meets them faster than it can do that, so the
+ * most telling go first: combinations, a generic operation's first failure, target intrinsics, further types.
  */
 #pragma once
 
@@ -13,7 +12,8 @@ typedef struct Backlog Backlog;
 Backlog *backlog_new(void);
 void backlog_free(Backlog *backlog);
 
-/* Takes over `failure`, whose program is one operation. */
+/* Takes over `failure`. Of combinations with one symptom, only one waits at a time. */
 void backlog_add(Backlog *backlog, const Venue *venue, Failure *failure);
-/* NULL if it is empty. */
-Failure *backlog_take(Backlog *backlog, Venue *venue);
+/* NULL if it is empty. If `is_busy`, only the first two kinds are given out, and no hangs, which take
+ * seconds. */
+Failure *backlog_take(Backlog *backlog, bool is_busy, Venue *venue);

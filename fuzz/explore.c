@@ -1,54 +1,44 @@
 /*
- * Each step compiles one batch for one variant of one target, made in one of four ways: by trying target
- * intrinsics alone, by generating on any types or on plain ones, or by mutating the queue. A way gets steps
- * in proportion to the coverage that it has lately won. Under --runs no decision depends on the clock, so a
- * campaign repeats.
+ * Each step compiles one batch for one variant of one target, made in one of the rota's ways. Under --runs no
+ * decision depends on the clock, so a campaign repeats.
  */
 #include "fuzz/explore.h"
 
 #include "codegen/text.h"
-#include "fuzz/harvest.h"
-#include "generator/generator.h"
+#include "fuzz/prospects.h"
+#include "fuzz/rota.h"
+#include "fuzz/trials.h"
 #include "generator/random.h"
-#include "triage/batch.h"
-
-#include <string.h>
+#include "triage/bulk.h"
 
 enum {
-    BATCH_PROGRAMS = 8,
-    BATCH_TRIALS = 64,
-    LONG_ENTRY_BYTES = 3000,
     UNOPTIMIZED_PERCENT = 15,
-    PLAIN_PERCENT = 30, /* of the steps, once coverage has settled */
-    /* What a step costs, in plain instructions compiled. */
-    COST_OF_INSTRUCTION = 3, /* any other */
-    COST_OF_FUNCTION = 12,
-    COST_OF_FAILURE = 60,
+
+    PLAIN_PERCENT = 30, /* of whole functions */
+    /* What stands in for the clock under --runs, in microseconds. */
+    COST_OF_INSTRUCTION = 100,
+    COST_OF_PLAIN_INSTRUCTION = 30,
+    COST_OF_FAILURE = 10000,
+    RUNS_PER_BATCH = 16, /* under --runs, so that a short campaign has turns for every way */
 };
 
-typedef enum {
-    WAY_TRY,
-    WAY_GENERATE,
-    WAY_PLAIN,
-    WAY_MUTATE,
-    WAY_COUNT,
-} Way;
+static const guint batch_sizes[WAY_COUNT] = {
+    [WAY_GENERATE] = 8, [WAY_TRY] = 64,    [WAY_SNIPPETS] = 128,
+    [WAY_PLAIN] = 16,   [WAY_TWIST] = 192, [WAY_MUTATE] = 8,
+};
 
-/* This lane's own state for one variant. Each lane tries a share of the target's intrinsics. */
+/* This lane's own state for one variant. */
 typedef struct {
-    GPtrArray *untried;
-    GPtrArray *usable;
-    double gain[WAY_COUNT]; /* both decay */
-    double cost[WAY_COUNT];
-    double failure_rate; /* of generated and mutated programs, lately */
+    Trials *trials; /* NULL until it is needed */
+    Rota rota;
+    double failure_rates[WAY_COUNT]; /* lately */
 } Ground;
 
 typedef struct {
     Arena *arena;
     Ground *grounds;
-
+    Prospects *prospects;
     gint64 spent; /* microseconds, or under --runs, runs */
-
 } Field;
 
 typedef struct {
@@ -59,6 +49,7 @@ typedef struct {
     Way way;
     GPtrArray *programs;
     GPtrArray *forms; /* for WAY_TRY, one for each program */
+    GArray *parents;  /* for mutants, likewise: positions in the queue */
     bool is_seeding;
     gint64 instructions, invalid, failures, gained;
 } Step;
@@ -68,71 +59,47 @@ static Ground *ground_of(const Step *step)
     return &step->field->grounds[step->venue.variant];
 }
 
-typedef struct {
-    const Form *form;
-    double lateness;
-} Ranked;
-
-static int latest_first(const void *a, const void *b)
+static void on_success(Step *step, const BatchResult *result)
 {
-    double difference = ((const Ranked *)b)->lateness - ((const Ranked *)a)->lateness;
-    return (difference > 0) - (difference < 0);
+    const Program *program = step->programs->pdata[result->index];
+    unsigned gained = harvest_success(step->harvest, &step->venue, program, result->hits, step->is_seeding);
+    step->instructions += program_instruction_count(program);
+    step->gained += gained;
+    if (step->way == WAY_TRY) {
+        trials_note_success(ground_of(step)->trials, step->forms->pdata[result->index], gained);
+    } else if (gained && step->parents && step->parents->len) {
+        prospects_reward(step->field->prospects, g_array_index(step->parents, guint, result->index), gained);
+    }
 }
 
-/* Variety first: an intrinsic's further forms come late, and so do the many members of a family such as
- * "image". */
-GPtrArray *explore_list_untried(const Shift *shift, const Arena *arena)
+static void on_failure(const Program *program, const Outcome *failure, void *context)
 {
-    g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(Ranked));
-    const GPtrArray *intrinsics = catalogue_intrinsics(arena->site->catalogue);
-    g_autofree char *family = NULL;
-    for (guint i = 0, members = 0; !shift->plan->lacks_target_intrinsics && i < intrinsics->len; i++) {
-        const Intrinsic *intrinsic = intrinsics->pdata[i];
-        g_autofree char *previous = family;
-        family = text_capture(intrinsic->name, "^llvm\\.\\w+\\.(\\w+)");
-        members = g_strcmp0(family, previous) == 0 ? members + 1 : 0;
-        bool is_ours = intrinsic->is_target && i % shift->plan->jobs == lane_index(shift->lane);
-        for (guint f = 0; is_ours && f < intrinsic->forms->len; f++) {
-            Ranked entry = {intrinsic->forms->pdata[f],
-                            (f + members / 12.0 + 1) * (0.5 + g_rand_double(shift->random))};
-            g_array_append_val(ranked, entry);
-        }
+    Step *step = context;
+    if (failure->kind == KIND_INVALID) {
+        step->invalid++;
+    } else {
+        step->failures++;
+        harvest_failure(step->harvest, &step->venue, program, failure);
     }
-    g_array_sort(ranked, latest_first);
-    GPtrArray *forms = g_ptr_array_new();
-    for (guint i = 0; i < ranked->len; i++) {
-        g_ptr_array_add(forms, (gpointer)g_array_index(ranked, Ranked, i).form);
-    }
-    return forms;
 }
 
 static bool on_result(const BatchResult *result, void *context)
 {
     Step *step = context;
-    const Program *program = step->programs->pdata[result->index];
-    const Form *form = step->way == WAY_TRY ? step->forms->pdata[result->index] : NULL;
-    if (!result->failure) {
-        step->instructions += program_instruction_count(program);
-        step->gained +=
-            harvest_success(step->harvest, &step->venue, program, result->features, step->is_seeding);
-        if (form) {
-            g_ptr_array_add(ground_of(step)->usable, (gpointer)form);
-        }
-    } else if (result->failure->kind == KIND_INVALID) {
-        step->invalid++;
+    if (result->failure) {
+        on_failure(step->programs->pdata[result->index], result->failure, step);
     } else {
-        step->failures++;
-        harvest_failure(step->harvest, &step->venue, program, result->failure);
+        on_success(step, result);
     }
     return true;
 }
 
 static void take_untried(Step *step, guint count)
 {
-    GPtrArray *untried = ground_of(step)->untried;
+    Trials *trials = ground_of(step)->trials;
     const Steering *steering = ARENA_VARIANT(step->venue.arena, step->venue.variant)->steering;
-    while (untried->len && step->programs->len < count) {
-        const Form *form = g_ptr_array_steal_index(untried, untried->len - 1);
+    while (!trials_are_done(trials) && step->programs->len < count) {
+        const Form *form = trials_take(trials, step->shift->random);
         g_autoptr(Program) program = form_program(form, target_backend(&step->venue.target), NULL);
         if (!steering_forbids(steering,
                               BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0))) {
@@ -142,79 +109,53 @@ static void take_untried(Step *step, guint count)
     }
 }
 
-/* Late entries are the ones that reached something rare. NULL if none is found for this variant. */
-static Program *pick_entry(const Step *step)
-{
-    const Arena *arena = step->venue.arena;
-    GRand *random = step->shift->random;
-    for (int tries = 0; arena->queue->len && tries < 20; tries++) {
-        guint one = random_below(random, arena->queue->len);
-        guint other = random_below(random, arena->queue->len);
-        bool is_later_short = strlen(ARENA_ENTRY(arena, MAX(one, other))->ir) < LONG_ENTRY_BYTES;
-        const QueueEntry *entry = ARENA_ENTRY(arena, is_later_short ? MAX(one, other) : MIN(one, other));
-        if (entry->variant == step->venue.variant) {
-            return program_parse(entry->ir);
-        }
-    }
-    return NULL;
-}
-
-static Program *generate(Generator generator, bool is_plain)
-{
-    generator.is_plain = is_plain;
-    unsigned size =
-        is_plain ? 20 + random_below(generator.random, 100) : 2 + random_below(generator.random, 30);
-    return generator_program(&generator, size);
-}
-
 Program *explore_generate(Generator generator)
 {
-    return generate(generator, random_percent(generator.random, PLAIN_PERCENT));
+    generator.is_plain = random_percent(generator.random, PLAIN_PERCENT);
+    return generator_program(&generator, 2 + random_below(generator.random, generator.is_plain ? 60 : 30));
 }
 
-static void write_programs(Step *step, guint count)
+/* Each entry is spliced with the one before. */
+static void write_mutants(Step *step, const Generator *generator, guint count)
 {
-    GRand *random = step->shift->random;
-    Generator generator = {step->venue.arena->site->catalogue, random,
-                           ARENA_VARIANT(step->venue.arena, step->venue.variant)->steering,
-                           ground_of(step)->usable, !step->shift->plan->lacks_feedback};
+    Shelf shelf = {step->venue.variant, step->way == WAY_TWIST};
+    g_autoptr(GArray) drawn = prospects_draw(step->field->prospects, shelf, generator->random, count);
     g_autoptr(Program) donor = NULL;
-    while (step->programs->len < count) {
-        Program *entry = step->way == WAY_MUTATE ? pick_entry(step) : NULL;
-        g_ptr_array_add(step->programs, entry ? generator_mutate(&generator, entry, donor)
-                                              : generate(generator, step->way == WAY_PLAIN));
+    for (guint i = 0; i < drawn->len; i++) {
+        Program *entry = program_parse(ARENA_ENTRY(step->venue.arena, g_array_index(drawn, guint, i))->ir);
+        Program *mutant = (shelf.are_snippets ? generator_twist : generator_mutate)(generator, entry, donor);
+        if (mutant) {
+            g_ptr_array_add(step->programs, mutant);
+            g_array_append_val(step->parents, g_array_index(drawn, guint, i));
+        }
         program_free(donor);
         donor = entry;
     }
 }
 
-static Way choose_way(const Step *step)
+static void write_programs(Step *step, guint count)
 {
-    const Ground *ground = ground_of(step);
-    GRand *random = step->shift->random;
-    bool is_guided = !step->shift->plan->lacks_feedback;
-    if (ground->cost[WAY_GENERATE] == 0) {
-        return WAY_GENERATE;
+    Generator generator = {step->venue.arena->site->catalogue, step->shift->random,
+                           ARENA_VARIANT(step->venue.arena, step->venue.variant)->steering,
+                           trials_usable(ground_of(step)->trials), !step->shift->plan->lacks_feedback};
+    if (step->way == WAY_TWIST || step->way == WAY_MUTATE) {
+        write_mutants(step, &generator, count);
+    } else if (step->way == WAY_SNIPPETS) {
+        generator_snippets(&generator, count, step->programs);
+    } else if (step->way == WAY_PLAIN) {
+        generator_arithmetic(&generator, count, step->programs);
     }
-    /* Coverage is not all: long chains of common operations bring the combines that fail. */
-    bool is_gaining =
-        ground->untried->len || (is_guided && ground->gain[WAY_GENERATE] + ground->gain[WAY_MUTATE] > 10);
-    if (random_percent(random, is_gaining ? PLAIN_PERCENT / 6 : PLAIN_PERCENT)) {
-        return WAY_PLAIN;
+    /* Also where there is nothing to mutate. */
+    for (guint i = step->programs->len ? count : 0; i < MIN(count, batch_sizes[WAY_GENERATE]); i++) {
+        g_ptr_array_add(step->programs, explore_generate(generator));
     }
-    Way chosen = WAY_GENERATE;
-    double total = 0;
-    for (Way way = WAY_TRY; way < WAY_COUNT; way++) {
-        bool is_open = way == WAY_TRY ? ground->untried->len > 0
-                                      : way != WAY_MUTATE || (is_guided && step->venue.arena->queue->len);
-        /* A way that has not been tried looks promising. */
-        double yield =
-            is_guided && ground->cost[way] > 0 ? (ground->gain[way] + 5) / ground->cost[way] : 1000;
-        yield *= yield;
-        total += is_open ? yield : 0;
-        chosen = is_open && g_rand_double(random) * total < yield ? way : chosen;
-    }
-    return chosen;
+}
+
+static unsigned open_ways(const Step *step)
+{
+    unsigned mutating = 1U << WAY_TWIST | 1U << WAY_MUTATE;
+    return (1U << WAY_COUNT) - 1 - (trials_are_done(ground_of(step)->trials) ? 1U << WAY_TRY : 0) -
+           (step->shift->plan->lacks_feedback ? mutating : 0);
 }
 
 Venue explore_choose_venue(Arena *arena, GRand *random)
@@ -228,48 +169,94 @@ Venue explore_choose_venue(Arena *arena, GRand *random)
     return venue;
 }
 
+/* What reaches nothing new in instruction selection is not worth the rest of the pipeline's time. */
+static Sequel choose_sequel(guint index, const GArray *hits, void *context)
+{
+    const Step *step = context;
+    for (guint i = 0; i < hits->len; i++) {
+        guint32 feature = g_array_index(hits, CoverageHit, i).feature;
+        if (feature < COVERAGE_MATCHER && !arena_has_covered(step->venue.arena, feature)) {
+            /* An intrinsic that the CPU lacks may crash late, and take a bundle with it. */
+            return step->way == WAY_TRY ? SEQUEL_ALONE : SEQUEL_BUNDLED;
+        }
+    }
+    if (step->way == WAY_TRY) {
+        return SEQUEL_BUNDLED;
+    }
+    steering_note_success(ARENA_VARIANT(step->venue.arena, step->venue.variant)->steering,
+                          step->programs->pdata[index], false);
+    return SEQUEL_NONE;
+}
+
+static bool is_scouting(const Step *step)
+{
+    const Arena *arena = step->venue.arena;
+    return target_backend(&step->venue.target)->has_costly_functions &&
+           !compiler_probe_problem(arena->site->compiler, &step->venue.target) &&
+           rota_is_winning(&ground_of(step)->rota, step->way);
+}
+
 static void compile_step(Step *step)
 {
-    Compiler *compiler = step->venue.arena->site->compiler;
-    /* A failure wastes the work on the functions before it, so the likelier it is, the smaller the module. */
-    bool is_risky = step->way == WAY_GENERATE || step->way == WAY_MUTATE;
-    guint width = is_risky ? 1 + (guint)(0.3 / (ground_of(step)->failure_rate + 0.01)) : BATCH_TRIALS;
-    batch_compile(
-        &(BatchPlan){compiler, &step->venue.target, COMPILE_COVERAGE, width, on_result, step, width},
-        step->programs);
+    BatchPlan plan = {
+        step->venue.arena->site->compiler, &step->venue.target, COMPILE_COVERAGE, 16, on_result, step};
+    /* A function's own convention and result count too. */
+    if (step->way == WAY_GENERATE || step->way == WAY_MUTATE || step->way == WAY_PLAIN) {
+        batch_compile(&plan, step->programs);
+    } else if (is_scouting(step)) {
+        bulk_compile(&(BulkPlan){plan, ground_of(step)->failure_rates[step->way], on_failure, choose_sequel},
+                     step->programs);
+    } else {
+        bulk_compile(&(BulkPlan){plan, ground_of(step)->failure_rates[step->way], on_failure},
+                     step->programs);
+    }
     harvest_count(step->harvest, &step->venue, step->programs->len, step->instructions, step->invalid);
+}
+
+static void record_step(const Step *step, gint64 elapsed_us)
+{
+    Ground *ground = ground_of(step);
+    const Arena *arena = step->venue.arena;
+    gint64 estimate_us = (step->instructions + 1) *
+                             (step->way == WAY_PLAIN ? COST_OF_PLAIN_INSTRUCTION : COST_OF_INSTRUCTION) +
+                         step->failures * COST_OF_FAILURE;
+    rota_record(&ground->rota,
+                (Turn){step->way, (double)(step->shift->runs < 0 ? elapsed_us : estimate_us) / G_USEC_PER_SEC,
+                       step->gained, arena->positions + arena->opcodes});
+    double *rate = &ground->failure_rates[step->way];
+    *rate = 0.5 * *rate + 0.5 * (double)(step->failures + step->invalid) / MAX(step->programs->len, 1);
 }
 
 /* Returns how many programs it ran, at most `limit`. */
 static guint take_step(const Shift *shift, Harvest *harvest, Field *field, gint64 limit)
 {
+    gint64 start_us = g_get_monotonic_time();
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     g_autoptr(GPtrArray) forms = g_ptr_array_new();
+    g_autoptr(GArray) parents = g_array_new(FALSE, FALSE, sizeof(guint));
     Step step = {shift,
                  harvest,
                  field,
                  explore_choose_venue(field->arena, shift->random),
                  .programs = programs,
-                 .forms = forms};
+                 .forms = forms,
+                 .parents = parents};
     Ground *ground = ground_of(&step);
-    ground->untried = ground->untried ? ground->untried : explore_list_untried(shift, field->arena);
-    step.way = choose_way(&step);
+    ground->trials = ground->trials ? ground->trials : trials_new(shift, field->arena);
+    ground->rota.is_blind = shift->plan->lacks_feedback;
+    step.way = rota_choose(&ground->rota, open_ways(&step));
+    guint count = MIN(batch_sizes[step.way],
+                      shift->runs < 0 ? limit : MIN(limit, MAX(shift->runs / 100, RUNS_PER_BATCH)));
     if (step.way == WAY_TRY) {
-        take_untried(&step, MIN(BATCH_TRIALS, limit));
+        take_untried(&step, count);
     } else {
         bool is_unoptimized =
             field->arena->varies_level && random_percent(shift->random, UNOPTIMIZED_PERCENT);
         step.venue.target.level = is_unoptimized ? text_intern("0") : step.venue.target.level;
-        write_programs(&step, MIN(BATCH_PROGRAMS, limit));
+        write_programs(&step, count);
     }
     compile_step(&step);
-    gint64 cost = step.instructions * (step.way == WAY_PLAIN ? 1 : COST_OF_INSTRUCTION) +
-                  COST_OF_FUNCTION * programs->len + COST_OF_FAILURE * step.failures;
-    ground->gain[step.way] = 0.5 * ground->gain[step.way] + (double)step.gained;
-    ground->cost[step.way] = 0.5 * ground->cost[step.way] + (double)cost;
-    if (step.way == WAY_GENERATE || step.way == WAY_MUTATE) {
-        ground->failure_rate = 0.7 * ground->failure_rate + 0.3 * (double)step.failures / programs->len;
-    }
+    record_step(&step, g_get_monotonic_time() - start_us);
     return programs->len;
 }
 
@@ -297,10 +284,22 @@ static void clear_field(gpointer data)
 {
     Field *field = data;
     for (guint i = 0; i < field->arena->variants->len; i++) {
-        g_clear_pointer(&field->grounds[i].untried, g_ptr_array_unref);
-        g_ptr_array_unref(field->grounds[i].usable);
+        g_clear_pointer(&field->grounds[i].trials, trials_free);
     }
     g_free(field->grounds);
+    prospects_free(field->prospects);
+}
+
+/* Whether coverage is still rising fast. With no feedback it is taken to while there are intrinsics to try.
+ */
+static bool is_busy(const Field *field)
+{
+    const Ground *ground = &field->grounds[0];
+    bool is_winning = ground->rota.is_blind && !(ground->trials && trials_are_done(ground->trials));
+    for (Way way = 0; way < WAY_COUNT; way++) {
+        is_winning = is_winning || (ground->rota.lately[way] > 0.01 && rota_is_winning(&ground->rota, way));
+    }
+    return is_winning;
 }
 
 bool explore_work(const Shift *shift, GError **error)
@@ -311,10 +310,8 @@ bool explore_work(const Shift *shift, GError **error)
 
     for (guint i = 0; i < shift->arenas->len; i++) {
         Arena *arena = shift->arenas->pdata[i];
-        Field field = {arena, g_new0(Ground, arena->variants->len)};
-        for (guint v = 0; v < arena->variants->len; v++) {
-            field.grounds[v].usable = g_ptr_array_new();
-        }
+        Field field = {arena, g_new0(Ground, arena->variants->len), prospects_new(arena)};
+
         run_seeds(shift, harvest, &field);
         g_array_append_val(fields, field);
     }
@@ -325,7 +322,7 @@ bool explore_work(const Shift *shift, GError **error)
             field = g_array_index(fields, Field, i).spent < field->spent ? &g_array_index(fields, Field, i)
                                                                          : field;
         }
-        harvest_listen(harvest);
+        harvest_listen(harvest, is_busy(field));
         gint64 start_us = g_get_monotonic_time();
         guint runs = take_step(shift, harvest, field, left);
 

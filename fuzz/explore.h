@@ -7,9 +7,7 @@
 
 bool explore_work(const Shift *shift, GError **error);
 
-/* For the other engines too. This lane's share of the target intrinsics' forms, and of the user's programs.
- */
-GPtrArray *explore_list_untried(const Shift *shift, const Arena *arena);
+/* For the other engines too. This lane's share of the user's programs. */
 GPtrArray *explore_list_seeds(const Shift *shift, const Arena *arena);
 /* A new program, of the sizes and kinds that pay best. */
 Program *explore_generate(Generator generator);

@@ -1,12 +1,15 @@
 #include "fuzz/harvest.h"
 
 #include "fuzz/backlog.h"
+#include "generator/snippet.h"
+#include "triage/bulk.h"
 #include "triage/investigate.h"
 #include "triage/isolate.h"
 
 enum {
-    BACKLOG_PERCENT = 30, /* of the time, at most */
-    MAX_ATTEMPTS = 400,   /* one reduction must not hold a lane for long */
+    BUSY_BACKLOG_PERCENT = 10, /* of the time, at most */
+    BACKLOG_PERCENT = 50,
+    MAX_ATTEMPTS = 400, /* one reduction must not hold a lane for long */
 };
 
 struct Harvest {
@@ -14,8 +17,8 @@ struct Harvest {
     GPtrArray *arenas;
     GHashTable *investigators; /* by compiler */
     Backlog *backlog;          /* NULL unless failures may wait */
-    gint64 start_us;
-    gint64 backlog_us;
+    gint64 listened_us;        /* when the backlog last had its turn */
+    gint64 credit_us;          /* that it may use; negative if it has overrun */
 };
 
 Harvest *harvest_new(Lane *lane, GPtrArray *arenas, bool has_backlog)
@@ -86,8 +89,12 @@ void harvest_failure(Harvest *harvest, const Venue *venue, const Program *progra
         isolate_culprit(failure, steering);
     }
     const Instruction *lone = failure_lone_instruction(failure);
-    if (!lone || !harvest->backlog) {
+    if (!harvest->backlog) {
         report_failure(harvest, venue, failure->program, failure->outcome);
+        return;
+    }
+    if (!lone) {
+        backlog_add(harvest->backlog, venue, g_steal_pointer(&failure));
         return;
     }
     /* Only this lane steers round it for now. If it were stored, a campaign that stops here would never
@@ -101,40 +108,87 @@ void harvest_failure(Harvest *harvest, const Venue *venue, const Program *progra
     }
 }
 
-static void work_off_backlog(Harvest *harvest)
+static void work_off_backlog(Harvest *harvest, bool is_busy)
 {
-    for (gint64 now_us;
-         harvest->backlog && harvest->backlog_us * 100 <
-                                 ((now_us = g_get_monotonic_time()) - harvest->start_us) * BACKLOG_PERCENT;) {
+    int percent = is_busy ? BUSY_BACKLOG_PERCENT : BACKLOG_PERCENT;
+    gint64 start_us = g_get_monotonic_time();
+    gint64 end_us =
+        start_us + harvest->credit_us + (start_us - harvest->listened_us) * percent / (100 - percent);
+    while ((harvest->listened_us = g_get_monotonic_time()) < end_us) {
         Venue venue;
-        g_autoptr(Failure) failure = backlog_take(harvest->backlog, &venue);
+        g_autoptr(Failure) failure = backlog_take(harvest->backlog, is_busy, &venue);
         if (!failure) {
-            /* Time that was not needed is not saved up. */
-            harvest->start_us = now_us;
-            harvest->backlog_us = 0;
-            return;
+            break;
         }
         report_failure(harvest, &venue, failure->program, failure->outcome);
-        harvest->backlog_us += g_get_monotonic_time() - now_us;
     }
+    /* Time that was not needed is not saved up. */
+    harvest->credit_us = MIN(end_us - harvest->listened_us, 0);
 }
 
-unsigned harvest_success(Harvest *harvest, const Venue *venue, const Program *program, const GArray *features,
+/* `program` may be NULL. */
+static void report_coverage(Harvest *harvest, const Venue *venue, const Program *program, json_t *features)
+{
+    g_autofree char *ir = program ? program_annotated_text(program) : NULL;
+    report(harvest, venue, json_pack("{s:O, s:o*}", "features", features, "ir", ir ? json_text(ir) : NULL));
+}
+
+static int compare_origins(const void *a, const void *b)
+{
+    const CoverageHit *first = a;
+    const CoverageHit *second = b;
+    return first->function != second->function ? (first->function > second->function ? 1 : -1)
+                                               : (first->mark > second->mark) - (first->mark < second->mark);
+}
+
+/* Queues a slice for each instruction that a hit names. Returns whether the whole program is wanted too. */
+static bool report_slices(Harvest *harvest, const Venue *venue, const Program *program, GArray *fresh,
+                          json_t *rest)
+{
+    bool has_slice = false;
+    bool has_owner = false;
+    bool needs_whole = false;
+    g_array_sort(fresh, compare_origins);
+    for (guint i = 0; i < fresh->len;) {
+        const CoverageHit *first = &g_array_index(fresh, CoverageHit, i);
+        g_autoptr(json_t) features = json_array();
+        for (; i < fresh->len && compare_origins(first, &g_array_index(fresh, CoverageHit, i)) == 0; i++) {
+            json_array_append_new(features, json_integer(g_array_index(fresh, CoverageHit, i).feature));
+        }
+        bool is_placed = first->mark && first->function < program->functions->len;
+        g_autoptr(Program) slice = is_placed ? snippet_slice(program, first->function, first->mark - 1,
+                                                             target_backend(&venue->target))
+                                             : NULL;
+        if (slice) {
+            report_coverage(harvest, venue, slice, features);
+        } else {
+            json_array_extend(rest, features);
+        }
+        has_slice = has_slice || slice;
+        has_owner = has_owner || first->function != BULK_NO_FUNCTION;
+        needs_whole = needs_whole || (is_placed && !slice);
+    }
+    return needs_whole || (has_owner && !has_slice);
+}
+
+unsigned harvest_success(Harvest *harvest, const Venue *venue, const Program *program, const GArray *hits,
                          bool always)
 {
-    g_autoptr(json_t) fresh = json_array();
-    for (guint i = 0; i < features->len; i++) {
-        if (!arena_has_covered(venue->arena, g_array_index(features, guint32, i))) {
-            json_array_append_new(fresh, json_integer(g_array_index(features, guint32, i)));
+    g_autoptr(GArray) fresh = g_array_new(FALSE, FALSE, sizeof(CoverageHit));
+    for (guint i = 0; i < hits->len; i++) {
+        if (!arena_has_covered(venue->arena, g_array_index(hits, CoverageHit, i).feature)) {
+            g_array_append_val(fresh, g_array_index(hits, CoverageHit, i));
         }
     }
-    unsigned count = json_array_size(fresh);
-    steering_note_success(ARENA_VARIANT(venue->arena, venue->variant)->steering, program, count > 0);
-    if (count || always) {
-        g_autofree char *ir = program_annotated_text(program);
-        report(harvest, venue, json_pack("{s:O, s:o}", "features", fresh, "ir", json_text(ir)));
+    steering_note_success(ARENA_VARIANT(venue->arena, venue->variant)->steering, program, fresh->len > 0);
+    if (fresh->len || always) {
+        g_autoptr(json_t) rest = json_array();
+        bool is_queued = report_slices(harvest, venue, program, fresh, rest) || always;
+        if (is_queued || json_array_size(rest)) {
+            report_coverage(harvest, venue, is_queued ? program : NULL, rest);
+        }
     }
-    return count;
+    return fresh->len;
 }
 
 void harvest_count(Harvest *harvest, const Venue *venue, gint64 runs, gint64 instructions, gint64 invalid)
@@ -144,9 +198,11 @@ void harvest_count(Harvest *harvest, const Venue *venue, gint64 runs, gint64 ins
                      "invalid", (json_int_t)invalid));
 }
 
-void harvest_listen(Harvest *harvest)
+void harvest_listen(Harvest *harvest, bool is_busy)
 {
-    work_off_backlog(harvest);
+    if (harvest->backlog) {
+        work_off_backlog(harvest, is_busy);
+    }
     for (json_t *event; (event = lane_poll(harvest->lane)); json_decref(event)) {
         arena_apply(harvest->arenas->pdata[json_get_integer(event, "arena")], event);
     }

@@ -23,10 +23,14 @@ typedef struct {
 
 /* Reduces, judges and reports a failure, and steers round it from now on. */
 void harvest_failure(Harvest *harvest, const Venue *venue, const Program *program, const Outcome *outcome);
-/* Queues the program if any of `features`, an array of guint32, is new, or if `always`. Returns how many are.
+/*
+ * Records the new features among `hits`, an array of CoverageHit, and returns how many there are. What
+ * reached them is queued: a slice of the program where the instruction is known, or else all of it, as also
+ * if `always`.
  */
-unsigned harvest_success(Harvest *harvest, const Venue *venue, const Program *program, const GArray *features,
+unsigned harvest_success(Harvest *harvest, const Venue *venue, const Program *program, const GArray *hits,
                          bool always);
 void harvest_count(Harvest *harvest, const Venue *venue, gint64 runs, gint64 instructions, gint64 invalid);
-/* Applies what the other lanes have learnt, and gives the backlog its share of the time. */
-void harvest_listen(Harvest *harvest);
+/* Applies what the other lanes have learnt, and gives the backlog its share of the time: less if `is_busy`.
+ */
+void harvest_listen(Harvest *harvest, bool is_busy);

@@ -9,6 +9,7 @@
 #include "codegen/coverage.h"
 #include "codegen/text.h"
 #include "fuzz/explore.h"
+#include "fuzz/trials.h"
 #include "fuzz/wire.h"
 #include "generator/generator.h"
 #include "generator/random.h"
@@ -29,8 +30,7 @@ enum {
 /* This lane's own state for one arena. */
 typedef struct {
     Arena *arena;
-    GPtrArray *untried; /* its share of the target's intrinsics, which it tries alone on the first variant */
-    GPtrArray *usable;
+    Trials *trials;  /* on the first variant */
     GArray *imports; /* positions in the queue that the engine has not seen */
     guint listed;    /* how much of the queue is accounted for */
     gint64 spent;    /* microseconds, or under --runs, runs */
@@ -126,7 +126,7 @@ static Generator generator_for(const Relay *relay, const Venue *venue)
 {
     return (Generator){venue->arena->site->catalogue, relay->shift->random,
                        ARENA_VARIANT(venue->arena, venue->variant)->steering,
-                       venue->variant ? NULL : FIELD(relay, venue->arena->index)->usable,
+                       venue->variant ? NULL : trials_usable(FIELD(relay, venue->arena->index)->trials),
                        !relay->shift->plan->lacks_feedback};
 }
 
@@ -134,9 +134,9 @@ static void propose_fresh(const Relay *relay, Field *field, Proposal *proposal)
 {
     GRand *random = relay->shift->random;
     Arena *arena = field->arena;
-    if (field->untried->len && random_percent(random, TRIAL_PERCENT)) {
+    if (!trials_are_done(field->trials) && random_percent(random, TRIAL_PERCENT)) {
         proposal->venue = make_venue(arena, 0, false);
-        proposal->trial = g_ptr_array_steal_index(field->untried, field->untried->len - 1);
+        proposal->trial = trials_take(field->trials, random);
         proposal->program = form_program(proposal->trial, target_backend(&arena->site->target), NULL);
         return;
     }
@@ -177,7 +177,7 @@ static char *propose(Relay *relay, const char *parent, const char *donor)
 static bool answer_mutate(Relay *relay, int socket, const json_t *request, const char *body)
 {
     g_clear_pointer(&relay->proposal, proposal_free);
-    harvest_listen(relay->harvest);
+    harvest_listen(relay->harvest, false);
     g_autofree char *parent = g_strndup(body, json_get_integer(request, "size"));
     g_autofree char *input = propose(relay, parent, body + strlen(parent));
     const char *fitting = strlen(input) <= (size_t)json_get_integer(request, "limit") ? input : "\n";
@@ -185,7 +185,7 @@ static bool answer_mutate(Relay *relay, int socket, const json_t *request, const
     return channel_send(socket, reply, fitting, strlen(fitting));
 }
 
-/* Sets the proposal's outcome, and returns the features that it reached. */
+/* Sets the proposal's outcome, and returns what it reached as an array of CoverageHit. */
 static GArray *compile(Proposal *proposal)
 {
     const Venue *venue = &proposal->venue;
@@ -194,15 +194,11 @@ static GArray *compile(Proposal *proposal)
     size_t size = 0;
     const CoverageHit *hits =
         proposal->outcome->kind == KIND_OK ? g_bytes_get_data(proposal->outcome->output, &size) : NULL;
-    GArray *features = g_array_new(FALSE, FALSE, sizeof(guint32));
-    for (size_t i = 0; hits && i < size / sizeof *hits; i++) {
-        g_array_append_val(features, hits[i].feature);
-    }
-    return features;
+    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *hits), hits, size / sizeof *hits);
 }
 
 /* Takes over `proposal`. */
-static void report(Relay *relay, Proposal *proposal, const GArray *features, bool is_seed)
+static void report(Relay *relay, Proposal *proposal, const GArray *hits, bool is_seed)
 {
     const Venue *venue = &proposal->venue;
     Field *field = FIELD(relay, venue->arena->index);
@@ -211,10 +207,10 @@ static void report(Relay *relay, Proposal *proposal, const GArray *features, boo
                   kind == KIND_OK ? program_instruction_count(proposal->program) : 0, kind == KIND_INVALID);
     if (kind == KIND_OK) {
         list_imports(field);
-        harvest_success(relay->harvest, venue, proposal->program, features, is_seed);
+        unsigned gained = harvest_success(relay->harvest, venue, proposal->program, hits, is_seed);
         field->listed = is_seed ? field->listed : venue->arena->queue->len;
         if (proposal->trial) {
-            g_ptr_array_add(field->usable, (gpointer)proposal->trial);
+            trials_note_success(field->trials, proposal->trial, gained);
         }
     } else if (kind != KIND_INVALID && proposal->trial) {
         g_queue_push_tail(&relay->backlog, proposal);
@@ -252,15 +248,15 @@ static GArray *run_input(Relay *relay, const char *input, FailureKind *ending)
     bool is_new = relay->proposal && g_str_equal(input, relay->proposal->input);
     Proposal *proposal = is_new ? g_steal_pointer(&relay->proposal)
                                 : g_memdup2(&(Proposal){venue, .input = g_strdup(input)}, sizeof(Proposal));
-    g_autoptr(GArray) features = compile(proposal);
+    g_autoptr(GArray) hits = compile(proposal);
     *ending = proposal->outcome->kind;
-    for (guint i = 0; !relay->shift->plan->lacks_feedback && i < features->len; i++) {
-        guint32 slot = wire_slot(venue.arena->index, g_array_index(features, guint32, i));
+    for (guint i = 0; !relay->shift->plan->lacks_feedback && i < hits->len; i++) {
+        guint32 slot = wire_slot(venue.arena->index, g_array_index(hits, CoverageHit, i).feature);
         g_array_append_val(slots, slot);
     }
     if (is_new) {
         relay->runs++;
-        report(relay, proposal, features, false);
+        report(relay, proposal, hits, false);
     } else {
         proposal_free(proposal);
     }
@@ -288,16 +284,15 @@ static void run_seeds(Relay *relay, Arena *arena)
         Proposal *proposal = g_new0(Proposal, 1);
         *proposal = (Proposal){make_venue(arena, 0, false), g_ptr_array_steal_index(programs, 0)};
         proposal->input = program_text(proposal->program);
-        g_autoptr(GArray) features = compile(proposal);
-        report(relay, proposal, features, true);
+        g_autoptr(GArray) hits = compile(proposal);
+        report(relay, proposal, hits, true);
     }
 }
 
 static void clear_field(gpointer data)
 {
     Field *field = data;
-    g_ptr_array_unref(field->untried);
-    g_ptr_array_unref(field->usable);
+    trials_free(field->trials);
     g_array_unref(field->imports);
 }
 
@@ -319,8 +314,7 @@ RelayEnd relay_serve(const Shift *shift, int socket, GError **error)
     g_array_set_clear_func(relay.fields, clear_field);
     for (guint i = 0; i < shift->arenas->len; i++) {
         Arena *arena = shift->arenas->pdata[i];
-        Field field = {arena, explore_list_untried(shift, arena), g_ptr_array_new(),
-                       g_array_new(FALSE, FALSE, sizeof(guint))};
+        Field field = {arena, trials_new(shift, arena), g_array_new(FALSE, FALSE, sizeof(guint))};
         g_array_append_val(relay.fields, field);
         run_seeds(&relay, arena);
     }

@@ -6,12 +6,14 @@
 #include "db/findings.h"
 #include "reports/fields.h"
 #include "reports/progress.h"
-#include "triage/batch.h"
+#include "triage/bulk.h"
 #include "triage/investigate.h"
 #include "triage/needs.h"
 
 #include <fnmatch.h>
 #include <string.h>
+
+#define FAILURE_RATE 0.3 /* on a typical GPU target */
 
 enum {
     CHUNK_FORMS = 192, /* at least; a chunk ends with its last operation */
@@ -160,7 +162,8 @@ static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigat
     for (guint i = 0; i < chunk->forms->len; i++) {
         g_ptr_array_add(programs, form_program(chunk->forms->pdata[i], target_backend(&site->target), NULL));
     }
-    batch_compile(&(BatchPlan){site->compiler, &site->target, 0, 64, keep_failure, failures}, programs);
+    bulk_compile(&(BulkPlan){{site->compiler, &site->target, 0, 16, keep_failure, failures}, FAILURE_RATE},
+                 programs);
     settle_hangs(chunk, programs, failures);
     json_t *rows = json_array();
     json_t *cases = json_array();

@@ -45,11 +45,12 @@ static const Type *random_aggregate(GRand *random)
 const Type *builder_any_type(Builder *builder)
 {
     GRand *random = builder->random;
+    static GPtrArray *lists[G_N_ELEMENTS(type_groups)];
     unsigned draw = builder->generator->is_plain ? 0 : random_below(random, 82);
     for (size_t i = 0; i < G_N_ELEMENTS(type_groups); draw -= type_groups[i++].weight) {
         if (draw < type_groups[i].weight) {
-            g_autofree char *text = random_item(random, type_groups[i].types, ',');
-            return type_of(text);
+            lists[i] = lists[i] ? lists[i] : type_list(type_groups[i].types);
+            return random_element(random, lists[i]);
         }
     }
     if (builder->dialect->backend->has_scalable_vectors && random_percent(random, 40)) {
@@ -59,6 +60,24 @@ const Type *builder_any_type(Builder *builder)
     const Type *pointer =
         type_pointer(builder->dialect->spaces[random_below(random, builder->dialect->space_count)]);
     return draw < 5 ? random_vector(random) : draw < 8 ? random_aggregate(random) : pointer;
+}
+
+const char *builder_choose_attributes(const Generator *generator, unsigned percent)
+{
+    const char *own = catalogue_dialect(generator->catalogue)->backend->function_attributes;
+    const char *const choices[] = {
+        " strictfp",
+        " strictfp",
+        " optsize",
+        " minsize optsize",
+        " \"denormal-fp-math-f32\"=\"preserve-sign\"",
+        " \"no-nans-fp-math\"=\"true\"",
+        " \"no-nans-fp-math\"=\"true\" \"no-signed-zeros-fp-math\"=\"true\" \"unsafe-fp-math\"=\"true\"",
+        " strictfp \"no-nans-fp-math\"=\"true\"",
+        own ? own : ""};
+    return text_intern(random_percent(generator->random, percent)
+                           ? choices[random_below(generator->random, G_N_ELEMENTS(choices))]
+                           : "");
 }
 
 void builder_add_value(Builder *builder, const char *name, const Type *type, bool is_used)
@@ -108,6 +127,30 @@ void builder_begin(Builder *builder, const Generator *generator, Program *progra
     add_block_values(builder, block, index);
 }
 
+void builder_begin_snippet(Builder *builder, const Generator *generator, bool is_kernel, const char *suffix)
+{
+    const Backend *backend = catalogue_dialect(generator->catalogue)->backend;
+    Program *program = program_new();
+    Function *function = program_add_function(program, "@f");
+    if (is_kernel || backend->has_only_kernels) {
+        g_autofree char *prefix = g_strconcat(backend->kernel_convention, " ", NULL);
+        function->prefix = text_intern(prefix);
+    }
+    function->suffix = suffix;
+    builder_begin(builder, generator, program, function, function_insert_block(function, 0, "%entry"), 0);
+    builder->is_snippet = true;
+}
+
+Program *builder_end_snippet(Builder *builder)
+{
+    builder_keep_alive(builder, 0);
+    g_ptr_array_add(builder->block->instructions, instruction_ref(instruction_constant("ret void")));
+    if (!builder->index) {
+        g_clear_pointer(&builder->program, program_free);
+    }
+    return builder->program;
+}
+
 void builder_clear(Builder *builder)
 {
     g_clear_pointer(&builder->values, g_array_unref);
@@ -124,17 +167,28 @@ static void insert(Builder *builder, Instruction *instruction)
 {
     g_ptr_array_insert(builder->block->instructions, (gint)builder->index++, instruction);
     for (unsigned i = 0; i < instruction->operand_count; i++) {
-        const Operand *operand = &instruction->operands[i];
         for (guint v = builder->values->len; instruction_operand_is_register(instruction, i) && v-- > 0;) {
             Value *value = BUILDER_VALUE(builder, v);
-            if (!strncmp(value->name, instruction->text + operand->start, operand->length) &&
-                !value->name[operand->length]) {
+            if (instruction_operand_is(instruction, i, value->name)) {
                 value->is_used = true;
                 break;
             }
         }
     }
-    builder_add_value(builder, instruction->name, instruction->type, false);
+    /* An atomic update whose result is not wanted has instructions of its own. */
+    bool is_dropped = strstr(instruction->operation, "atomic") && !strstr(instruction->operation, "load") &&
+                      random_percent(builder->random, 40);
+    builder_add_value(builder, instruction->name, instruction->type, is_dropped);
+}
+
+static const char *insert_if_allowed(Builder *builder, Instruction *instruction, const char *name)
+{
+    if (!steering_allows(builder->generator->steering, instruction, builder->random)) {
+        instruction_unref(instruction);
+        return NULL;
+    }
+    insert(builder, instruction);
+    return name ? name : "";
 }
 
 const char *builder_emit(Builder *builder, const Type *result, const char *format, ...)
@@ -144,12 +198,7 @@ const char *builder_emit(Builder *builder, const Type *result, const char *forma
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     const char *name = result->kind == TYPE_VOID ? NULL : builder_new_name(builder, 'v');
-    g_autoptr(Instruction) instruction = instruction_new(name, text, builder->program->scope);
-    if (!steering_allows(builder->generator->steering, instruction, builder->random)) {
-        return NULL;
-    }
-    insert(builder, g_steal_pointer(&instruction));
-    return name ? name : "";
+    return insert_if_allowed(builder, instruction_new(name, text, builder->program->scope), name);
 }
 
 void builder_put(Builder *builder, const char *name, const char *format, ...)
@@ -188,32 +237,45 @@ static const char *existing_value(Builder *builder, const Type *type)
         if (value->type == type && !value->is_used && random_percent(builder->random, 85)) {
             return value->name;
         }
-        if (value->type == type && random_below(builder->random, ++seen) == 0) {
+        /* A pattern seldom has one value in two places, and most that do are folded away first. */
+        bool may_repeat =
+            !builder->is_snippet || type->kind == TYPE_POINTER || random_percent(builder->random, 15);
+        if (value->type == type && may_repeat && random_below(builder->random, ++seen) == 0) {
             chosen = value->name;
         }
     }
     return chosen;
 }
 
+const char *builder_add_parameter(Builder *builder, const Type *type, const char *attributes)
+{
+    if (!steering_allows_parameter(builder->generator->steering, type, builder->random)) {
+        return NULL;
+    }
+    const char *name = builder_new_name(builder, 'a');
+    /* A kernel's are all uniform. */
+    bool is_implied = edit_is_kernel(builder->function) &&
+                      g_strcmp0(attributes, builder->dialect->backend->uniform_attribute) == 0;
+    function_add_parameter(builder->function, type, is_implied ? "" : attributes, name);
+    builder_add_value(builder, name, type, true);
+    return name;
+}
+
 static const char *new_parameter(Builder *builder, const Type *type)
 {
     Function *function = builder->function;
     bool is_crowded = function->parameters->len >= MAX_PARAMETERS * (type->kind == TYPE_POINTER ? 2U : 1U);
-    if (!builder->may_add_parameters || is_crowded ||
-        !steering_allows_parameter(builder->generator->steering, type, builder->random)) {
+    if (!builder->may_add_parameters || is_crowded) {
         return NULL;
     }
     const char *uniform = builder->dialect->backend->uniform_attribute;
     const char *attribute = "";
-    if (uniform && !edit_is_kernel(function) && random_percent(builder->random, 30)) {
+    if (uniform && random_percent(builder->random, 30)) {
         attribute = uniform;
     } else if (type->kind == TYPE_INTEGER && type->bits < 32 && random_percent(builder->random, 30)) {
         attribute = random_percent(builder->random, 50) ? "zeroext " : "signext ";
     }
-    const char *name = builder_new_name(builder, 'a');
-    function_add_parameter(function, type, attribute, name);
-    builder_add_value(builder, name, type, true);
-    return name;
+    return builder_add_parameter(builder, type, attribute);
 }
 
 /* A global's name says all there is to it, so that programs can share a module. */
@@ -221,19 +283,21 @@ static const char *global_address(Builder *builder, const Type *pointer)
 {
     unsigned space = pointer->address_space;
     const Dialect *dialect = builder->dialect;
-    bool is_listed = false;
-    for (unsigned i = 0; i < dialect->space_count; i++) {
-        is_listed = is_listed || dialect->spaces[i] == space;
-    }
     /* A GPU keeps no variables in flat or private memory. */
-    if (!is_listed || (dialect->backend->is_gpu && (!space || space == 5))) {
+    if (dialect->backend->is_gpu && (!space || space == 5)) {
         return NULL;
     }
     bool is_shared = dialect->backend->is_gpu && space == dialect->spaces[1];
     bool is_defined = is_shared || random_percent(builder->random, 40);
-    g_autofree char *name = g_strdup_printf("@%s%u", is_defined ? "table" : "outside", space);
-    g_autofree char *line = g_strdup_printf("%s = %s addrspace(%u) %s [256 x i32]%s, align 16", name,
-                                            is_defined ? "internal" : "external", space,
+    static const char *const models[] = {"", "thread_local ", "thread_local(localdynamic) ",
+                                         "thread_local(initialexec) ", "thread_local(localexec) "};
+    unsigned model = !dialect->backend->is_gpu && random_percent(builder->random, 25)
+                         ? random_below(builder->random, G_N_ELEMENTS(models))
+                         : 0;
+    g_autofree char *name =
+        g_strdup_printf("@%s%u%.*s", is_defined ? "table" : "outside", space, (int)model, "tttt");
+    g_autofree char *line = g_strdup_printf("%s = %s %saddrspace(%u) %s [256 x i32]%s, align 16", name,
+                                            is_defined ? "internal" : "external", models[model], space,
                                             dialect_is_writable(dialect, space) ? "global" : "constant",
                                             is_shared    ? " poison"
                                             : is_defined ? " zeroinitializer"
@@ -245,10 +309,8 @@ static const char *global_address(Builder *builder, const Type *pointer)
     return text_intern(name);
 }
 
-/* A comparison, a conversion or a load that gives the type. */
-static const char *computed_value(Builder *builder, const Type *type)
+const char *builder_compute(Builder *builder, const Type *type, const Type *source)
 {
-    const Type *source = builder_current_type(builder);
     bool converts = type->scalar->kind != TYPE_POINTER && !type_is_aggregate(type) &&
                     !type_is_aggregate(source) &&
                     random_percent(builder->random, type->scalar->bits == 1 ? 90 : 50);
@@ -268,7 +330,8 @@ static const char *computed_value(Builder *builder, const Type *type)
 const char *builder_obtain_register(Builder *builder, const Type *type)
 {
     const char *existing = existing_value(builder, type);
-    if (existing && random_percent(builder->random, type->scalar->bits == 1 ? 50 : 88)) {
+    if (existing &&
+        random_percent(builder->random, type->scalar->bits == 1 && !builder->is_snippet ? 50 : 88)) {
         return existing;
     }
     const char *made = NULL;
@@ -277,7 +340,7 @@ const char *builder_obtain_register(Builder *builder, const Type *type)
     made = prefers_parameter ? new_parameter(builder, type) : NULL;
     if (!made && builder->depth < MAX_DEPTH && type->kind != TYPE_POINTER) {
         builder->depth++;
-        made = computed_value(builder, type);
+        made = builder_compute(builder, type, builder_current_type(builder));
         builder->depth--;
     }
     return made ? made : existing ? existing : new_parameter(builder, type);
@@ -287,6 +350,9 @@ const char *builder_obtain_register(Builder *builder, const Type *type)
 static const char *obtain_address(Builder *builder, const Type *pointer)
 {
     GRand *random = builder->random;
+    if (!dialect_has_space(builder->dialect, pointer->address_space)) {
+        return builder_obtain_register(builder, pointer);
+    }
     const char *base = random_percent(random, 12) ? global_address(builder, pointer) : NULL;
     base = base ? base : builder_obtain_register(builder, pointer);
     if (!base || builder->depth >= MAX_DEPTH || random_percent(random, 60)) {
@@ -320,21 +386,31 @@ static bool suits_function(const Builder *builder, const Form *form)
     if (!builder->is_strict || form->is_strict) {
         return builder->is_strict == form->is_strict;
     }
-    return !form->declaration && form->operation[0] != 'f' && !strstr(form->operation, "tofp");
+    return text_has_word("fneg freeze fence", form->operation) ||
+           (!form->declaration && form->operation[0] != 'f' && !strstr(form->operation, "tofp"));
 }
 
-const char *builder_emit_form(Builder *builder, const Form *form)
+Role builder_role_of(const Instruction *instruction, unsigned index)
 {
-    if (!suits_function(builder, form)) {
+    const char *opcode = instruction->opcode;
+    return index == 1 && text_has_word("udiv sdiv urem srem", opcode)                       ? ROLE_DIVISOR
+           : index == 1 && text_has_word("shl lshr ashr", opcode)                           ? ROLE_SHIFT
+           : index + 1 == instruction->operand_count && g_str_has_suffix(opcode, "element") ? ROLE_INDEX
+                                                                                            : ROLE_VALUE;
+}
+
+const char *builder_emit_form_on(Builder *builder, const Form *form, const char *const *given)
+{
+    if (!suits_function(builder, form) || (builder->is_snippet && g_str_equal(form->operation, "alloca"))) {
         return NULL;
     }
     g_auto(GStrv) values = g_new0(char *, form->operands->len + 1);
     /* On constants alone it would be folded away. A target's intrinsic is not, and has patterns for them. */
-    bool needs_register = !form->declaration || !builder->target_percent;
+    bool needs_register = !given && (!form->declaration || !builder->target_percent);
     for (guint i = 0; i < form->operands->len; i++) {
         const FormOperand *operand = FORM_OPERAND(form, i);
-        if (operand->choices) {
-            values[i] = g_strdup("");
+        if ((given && given[i]) || operand->choices) {
+            values[i] = g_strdup(given && given[i] ? given[i] : "");
             continue;
         }
         bool is_last = i + 1 == form->operands->len;
@@ -351,7 +427,34 @@ const char *builder_emit_form(Builder *builder, const Form *form)
     if (form->declaration) {
         program_add_entity(builder->program, form->declaration);
     }
-    return builder_emit(builder, form->result, "%s", text);
+    const char *name = form->result->kind == TYPE_VOID ? NULL : builder_new_name(builder, 'v');
+    return insert_if_allowed(builder, instruction_new(name, text, builder->program->scope), name);
+}
+
+const char *builder_emit_form(Builder *builder, const Form *form)
+{
+    return builder_emit_form_on(builder, form, NULL);
+}
+
+const char *builder_emit_copy(Builder *builder, const Instruction *instruction, const char *const *given)
+{
+    const char **values = g_newa0(const char *, instruction->operand_count + 1);
+    g_autoptr(GPtrArray) obtained = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        values[i] = given[i];
+        if (!given[i] && !instruction->operands[i].is_fixed) {
+            char *value =
+                builder_obtain(builder, instruction->operands[i].type, builder_role_of(instruction, i),
+                               instruction->operands[0].type->count);
+            if (!value) {
+                return NULL;
+            }
+            g_ptr_array_add(obtained, value);
+            values[i] = value;
+        }
+    }
+    const char *name = instruction->name ? builder_new_name(builder, 'v') : NULL;
+    return insert_if_allowed(builder, instruction_with_values(instruction, name, values), name);
 }
 
 static const Form *draw_form(Builder *builder, const Type *type)
@@ -407,7 +510,7 @@ void builder_keep_alive(Builder *builder, guint first)
             continue;
         }
         /* A later store to the same place would make a plain one dead. */
-        const char *slot = random_percent(builder->random, 60)
+        const char *slot = !builder->is_snippet && random_percent(builder->random, 60)
                                ? builder_emit(builder, pointer, "getelementptr i8, %s %s, i32 %u",
                                               pointer->text, base, 64 * builder->number)
                                : NULL;

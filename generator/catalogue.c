@@ -10,7 +10,7 @@
 
 /* Raise it when discovery changes, so that no stale cache is read. */
 enum {
-    CACHE_VERSION = 6
+    CACHE_VERSION = 7
 };
 
 struct Catalogue {
@@ -56,10 +56,12 @@ static unsigned intrinsic_weight(const char *name, size_t form_count)
 static void add_intrinsic(Catalogue *catalogue, const json_t *entry)
 {
     Intrinsic *intrinsic = g_new0(Intrinsic, 1);
-    *intrinsic =
-        (Intrinsic){text_intern(json_get_text(entry, "name")), json_is_true(json_object_get(entry, "target")),
-                    json_get_integer(entry, "slots"), json_get_text(entry, "reason"),
-                    g_ptr_array_new_with_free_func((GDestroyNotify)form_free)};
+    *intrinsic = (Intrinsic){text_intern(json_get_text(entry, "name")),
+                             catalogue->intrinsics->len,
+                             json_is_true(json_object_get(entry, "target")),
+                             json_get_integer(entry, "slots"),
+                             json_get_text(entry, "reason"),
+                             g_ptr_array_new_with_free_func((GDestroyNotify)form_free)};
     g_ptr_array_add(catalogue->intrinsics, intrinsic);
     g_hash_table_insert(catalogue->by_name, (gpointer)intrinsic->name, intrinsic);
 
@@ -188,6 +190,38 @@ const GPtrArray *catalogue_instruction_forms(Catalogue *catalogue, const Type *t
 const GPtrArray *catalogue_intrinsic_forms(const Catalogue *catalogue, const Type *type)
 {
     return g_hash_table_lookup(catalogue->intrinsic_forms, type);
+}
+
+static const Form *find_among(const GPtrArray *forms, const char *operation, const Type *result,
+                              const Type *const *operands, unsigned count)
+{
+    for (guint f = 0; f < forms->len; f++) {
+        const Form *form = forms->pdata[f];
+        bool fits = form->operation == operation && form->result == result && form->operands->len <= count;
+        for (guint i = 0; fits && i < form->operands->len; i++) {
+            fits = FORM_OPERAND(form, i)->type == operands[i];
+        }
+        if (fits) {
+            return form;
+        }
+    }
+    return NULL;
+}
+
+const Form *catalogue_find_form(Catalogue *catalogue, const char *operation, const Type *result,
+                                const Type *const *operands, unsigned count)
+{
+    const Intrinsic *intrinsic = catalogue_find_intrinsic(catalogue, operation);
+    if (intrinsic) {
+        return find_among(intrinsic->forms, operation, result, operands, count);
+    }
+    /* An instruction is listed under its result's type or under one of its first two operands'. */
+    const Form *form = NULL;
+    for (unsigned i = 0; !form && i <= MIN(count, 2); i++) {
+        form = find_among(catalogue_instruction_forms(catalogue, i ? operands[i - 1] : result), operation,
+                          result, operands, count);
+    }
+    return form;
 }
 
 /* Discovery also tries odd types, which are left to campaigns. */

@@ -7,6 +7,7 @@
 
 typedef struct {
     const char *name;
+    guint position; /* in the library's order */
     bool is_target;
     unsigned slot_count; /* of overloaded types */
     const char *reason;  /* why it has no form, or NULL */
@@ -33,6 +34,10 @@ const Intrinsic *catalogue_find_intrinsic(const Catalogue *catalogue, const char
 const GPtrArray *catalogue_instruction_forms(Catalogue *catalogue, const Type *type);
 /* The forms of generic intrinsics that take the type, or for void take no plain value. May be NULL. */
 const GPtrArray *catalogue_intrinsic_forms(const Catalogue *catalogue, const Type *type);
+/* The form of an operation on these types, or NULL. Operands that the form has no hole for are passed over.
+ */
+const Form *catalogue_find_form(Catalogue *catalogue, const char *operation, const Type *result,
+                                const Type *const *operands, unsigned count);
 /* What the sweep tries, with the forms of one operation together. The caller frees the array only. */
 GPtrArray *catalogue_sweep_forms(Catalogue *catalogue);
 /* The forms of the target's own intrinsics. Likewise. */

@@ -39,6 +39,16 @@ Dialect dialect_new(const char *triple, const char *layout, int major)
     return dialect;
 }
 
+bool dialect_has_space(const Dialect *dialect, unsigned address_space)
+{
+    for (unsigned i = 0; i < dialect->space_count; i++) {
+        if (dialect->spaces[i] == address_space) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool dialect_is_writable(const Dialect *dialect, unsigned address_space)
 {
     return !address_space || (int)address_space != dialect->backend->constant_space;

@@ -20,6 +20,9 @@ typedef struct {
 } Dialect;
 
 Dialect dialect_new(const char *triple, const char *layout, int major);
+/* A pointer into any other space is a handle for intrinsics, such as a buffer resource, and has no
+ * arithmetic. */
+bool dialect_has_space(const Dialect *dialect, unsigned address_space);
 bool dialect_is_writable(const Dialect *dialect, unsigned address_space);
 
 typedef enum {

@@ -12,7 +12,7 @@ void edit_replace_uses(Program *program, Function *function, GHashTable *replace
         Block *block = FUNCTION_BLOCK(function, b);
         for (guint i = 0; i < block->instructions->len; i++) {
             const Instruction *instruction = BLOCK_INSTRUCTION(block, i);
-            g_autofree char *text = syntax_rename(instruction->text, replacements);
+            g_autofree char *text = syntax_rename(instruction->text, "%@", replacements);
             if (text) {
                 block_replace(block, i, instruction_new(instruction->name, text, program->scope));
             }
@@ -187,6 +187,11 @@ bool edit_is_kernel(const Function *function)
     return strstr(function->prefix, "_kernel ") != NULL;
 }
 
+const Type *edit_result_pointer(const Backend *backend)
+{
+    return type_pointer(backend->address_spaces ? strtoul(backend->address_spaces, NULL, 10) : 0);
+}
+
 void edit_finish_with(Program *program, Function *function, Block *block, const Instruction *value,
                       const Backend *backend)
 {
@@ -194,8 +199,7 @@ void edit_finish_with(Program *program, Function *function, Block *block, const 
         value && value->name && !syntax_is_word(value->type->text, "token") ? value->type : NULL;
     if (type && edit_is_kernel(function)) {
         unsigned number = edit_first_free_number(function);
-        const Type *pointer =
-            type_pointer(backend->address_spaces ? strtoul(backend->address_spaces, NULL, 10) : 0);
+        const Type *pointer = edit_result_pointer(backend);
         g_autofree char *store = g_strdup_printf("store %s %s, %s %s", type->text, value->name, pointer->text,
                                                  edit_add_argument(function, pointer, &number));
         g_ptr_array_add(block->instructions, instruction_new(NULL, store, program->scope));

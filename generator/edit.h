@@ -31,6 +31,8 @@ void edit_tidy_names(Program *program);
 
 /* Whether the calling convention forbids a result. */
 bool edit_is_kernel(const Function *function);
+/* The type of a pointer to store results through. */
+const Type *edit_result_pointer(const Backend *backend);
 /* Ends the block with code that keeps the value alive: it is returned, or in a kernel stored. */
 void edit_finish_with(Program *program, Function *function, Block *block, const Instruction *value,
                       const Backend *backend);

@@ -102,7 +102,7 @@ static void move_edges(Program *program, GHashTable *blocks, const Block *block,
         Block *successor = next->pdata[s];
         for (guint i = 0; is_phi(successor, i); i++) {
             const Instruction *phi = BLOCK_INSTRUCTION(successor, i);
-            g_autofree char *text = syntax_rename(phi->text, names);
+            g_autofree char *text = syntax_rename(phi->text, "%", names);
             if (text) {
                 block_replace(successor, i, instruction_new(phi->name, text, program->scope));
             }

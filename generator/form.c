@@ -104,9 +104,14 @@ static void append_mask(GString *text, unsigned lanes, unsigned limit, GRand *ra
 }
 
 /* Most calls with several odd immediates at once would be refused. */
-static char *choose_immediate(const FormOperand *operand, GRand *random)
+static char *choose_immediate(const FormOperand *operand, bool is_any, GRand *random)
 {
-    g_autofree char *chosen = random_item(random_percent(random, 35) ? random : NULL, operand->choices, '|');
+    g_autofree char *chosen =
+        random_item(is_any || random_percent(random, 35) ? random : NULL, operand->choices, '|');
+    if (*chosen == '*') {
+        g_free(chosen);
+        chosen = g_strdup_printf("%u", random_below(random, 48));
+    }
     return operand->limit && strtoul(chosen, NULL, 10) >= operand->limit ? g_strdup("0")
                                                                          : g_steal_pointer(&chosen);
 }
@@ -129,7 +134,9 @@ char *form_fill(const Form *form, char *const *values, GRand *random)
         } else {
             unsigned index = strtoul(at + 1, &at, 10);
             const FormOperand *operand = FORM_OPERAND(form, index);
-            chosen = operand->choices ? choose_immediate(operand, random) : g_strdup(values[index]);
+            bool is_any = g_str_equal(values[index], FORM_ANY_IMMEDIATE);
+            chosen = *values[index] && !is_any ? g_strdup(values[index])
+                                               : choose_immediate(operand, is_any, random);
         }
         g_string_append(text, chosen ? chosen : "");
     }
@@ -144,7 +151,7 @@ Program *form_program(const Form *form, const Backend *backend, GRand *random)
     }
     g_autofree char **values = g_new(char *, form->operands->len + 1);
     for (guint i = 0; i < form->operands->len; i++) {
-        values[i] = "%x";
+        values[i] = FORM_OPERAND(form, i)->choices ? "" : "%x";
     }
     g_autofree char *text = form_fill(form, values, random);
     g_autoptr(Instruction) instruction =

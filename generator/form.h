@@ -10,7 +10,8 @@ typedef struct {
     const Type *type;
     Role role;
     unsigned limit;      /* for ROLE_INDEX, and for an immediate if not 0 */
-    const char *choices; /* set for an immediate or metadata: the accepted values, with | between */
+    const char *choices; /* set for an immediate or metadata: the accepted values, with | between; * is any
+                            small number */
 } FormOperand;
 
 typedef struct {
@@ -36,7 +37,9 @@ Form *form_for_intrinsic(const char *declaration, const char *const *choices, un
 void form_free(Form *form);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Form, form_free)
 
-/* `values` has one entry for each operand; those of immediates are not read. */
+/* `values` has one entry for each operand. An immediate's may be "", mostly for its plainest choice, or this:
+ */
+#define FORM_ANY_IMMEDIATE "?"
 char *form_fill(const Form *form, char *const *values, GRand *random);
 /* A function of the one operation on its parameters. With no `random`, in its plainest spelling. */
 Program *form_program(const Form *form, const Backend *backend, GRand *random);

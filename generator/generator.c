@@ -3,7 +3,13 @@
 #include "codegen/text.h"
 #include "generator/builder.h"
 #include "generator/edit.h"
+#include "generator/kin.h"
 #include "generator/random.h"
+
+enum {
+    SNIPPETS_PER_PALETTE = 32,
+    ATTRIBUTE_PERCENT = 25,
+};
 
 static const char *choose_convention(const Backend *backend, GRand *random)
 {
@@ -33,13 +39,7 @@ Program *generator_program(const Generator *generator, unsigned size)
     Program *program = program_new();
     Function *function = program_add_function(program, "@f");
     function->prefix = choose_convention(catalogue_dialect(generator->catalogue)->backend, random);
-    g_autofree char *attribute =
-        random_item(random,
-                    random_percent(random, 12) ? " strictfp, optsize, minsize optsize,"
-                                                 " \"denormal-fp-math-f32\"=\"preserve-sign\""
-                                               : "",
-                    ',');
-    function->suffix = text_intern(attribute);
+    function->suffix = builder_choose_attributes(generator, ATTRIBUTE_PERCENT);
     Block *entry = function_insert_block(function, 0, "%entry");
     g_ptr_array_add(entry->instructions, instruction_new(NULL, "unreachable", NULL));
 
@@ -54,4 +54,40 @@ Program *generator_program(const Generator *generator, unsigned size)
     builder_put(&builder, NULL, "ret %s%s%s", result.type->text, found ? " " : "", result.name);
     edit_prune(program, false);
     return program;
+}
+
+static void write_snippet(Builder *builder)
+{
+    bool is_nest = random_percent(builder->random, 25);
+    for (unsigned size = 1 + is_nest + random_below(builder->random, 4); size > 0; size--) {
+        const Form *cousin =
+            is_nest && builder->index
+                ? kin_choose_cousin(builder, BLOCK_INSTRUCTION(builder->block, builder->index - 1))
+                : NULL;
+        if (!cousin || !builder_emit_form(builder, cousin)) {
+            builder_write_operation(builder);
+        }
+    }
+}
+
+void generator_snippets(const Generator *generator, unsigned count, GPtrArray *programs)
+{
+    GRand *random = generator->random;
+    bool is_kernel =
+        catalogue_dialect(generator->catalogue)->backend->kernel_convention && random_percent(random, 30);
+    const char *suffix = builder_choose_attributes(generator, ATTRIBUTE_PERCENT);
+    const Type *palette[BUILDER_PALETTE] = {0};
+    for (unsigned made = 0, tries = 0; made < count && tries < 10 * count; tries++) {
+        g_auto(Builder) builder = {0};
+        builder_begin_snippet(&builder, generator, is_kernel, suffix);
+        for (int i = 0; i < BUILDER_PALETTE; i++) {
+            builder.palette[i] = palette[i] = tries % SNIPPETS_PER_PALETTE ? palette[i] : builder.palette[i];
+        }
+        write_snippet(&builder);
+        Program *snippet = builder_end_snippet(&builder);
+        if (snippet) {
+            g_ptr_array_add(programs, snippet);
+            made++;
+        }
+    }
 }

@@ -44,6 +44,10 @@ enum {
 };
 
 #define IMAGE_SAMPLES "llvm.amdgcn.image.sample* llvm.amdgcn.image.gather4* llvm.amdgcn.image.getlod*"
+#define BUFFER_TYPES                                                                                         \
+    "float,i32,i16,i8,half,bfloat,i64,double,<2 x float>,<3 x float>,<4 x float>,<2 x i32>,<3 x i32>,<4 x "  \
+    "i32>,<2 x half>,<3 x half>,<4 x half>,<8 x half>,<2 x i16>,<4 x i16>,<8 x i16>,<2 x bfloat>,<4 x "      \
+    "bfloat>,<2 x i64>,<2 x double>"
 #define MATRIX(result) "llvm.amdgcn.*wmma*." result ".[0-9]*"
 
 /* The first match wins. A negative slot counts from the last. */
@@ -96,6 +100,23 @@ static const struct {
     {"llvm.stacksave llvm.stackrestore llvm.stackaddress llvm.frameaddress", 0, HINT_STACK},
     {"llvm.ptrmask", 0, "ptr"},
     {"llvm.ptrmask", 1, "words"},
+
+    /* On types that the hardware lacks, these loop for seconds instead of failing. */
+    {"llvm.amdgcn.rsq.clamp", 0, "float,double"},
+    {"llvm.amdgcn.exp llvm.amdgcn.exp.row", 0, "float,i32,half,i16"},
+    {"llvm.amdgcn.inverse.ballot", 0, "i64,i32"},
+
+    {"llvm.amdgcn.?cmp", 0, "i64,i32"},
+    {"llvm.amdgcn.icmp", 1, "i32,i64,i16,i1"},
+    {"llvm.amdgcn.fcmp", 1, "float,double,half"},
+
+    /* Memory operations take more types than registers do. With a status word, a load returns a pair. */
+    {"llvm.amdgcn.struct.*.buffer.load llvm.amdgcn.struct.buffer.load *.struct.*.buffer.load.format "
+     "*.struct.buffer.load.format",
+     0, BUFFER_TYPES ",{ float, i32 },{ <2 x i32>, i32 },{ <3 x float>, i32 },{ <4 x float>, i32 }"},
+    {"llvm.amdgcn.[rs]*buffer.load llvm.amdgcn.*buffer.load.format llvm.amdgcn.*buffer.store "
+     "llvm.amdgcn.*buffer.store.format",
+     0, BUFFER_TYPES},
 
     /* With several slots that take anything, a blind search would not hit on the types that the hardware has.
      */
@@ -201,6 +222,14 @@ bool hints_avoids_zero(const char *name)
 {
     return g_str_has_prefix(name, "llvm.amdgcn.image.") ? !text_has_glob("*.atomic.* *.bvh*", name)
                                                         : strstr(name, ".fix") != NULL;
+}
+
+const char *hints_immediates(const char *name)
+{
+    /* The numbers of LLVM's predicates. */
+    return g_str_equal(name, "llvm.amdgcn.icmp")   ? "32|33|34|35|36|37|38|39|40|41"
+           : g_str_equal(name, "llvm.amdgcn.fcmp") ? "1|2|3|4|5|6|7|8|9|10|11|12|13|14"
+                                                   : NULL;
 }
 
 unsigned hints_immediate_limit(const char *name, const Type *first_operand)

@@ -28,3 +28,5 @@ bool hints_is_conversion(const char *name);
 unsigned hints_immediate_limit(const char *name, const Type *first_operand);
 /* Whether 0 in its first immediate would make the call trivial. */
 bool hints_avoids_zero(const char *name);
+/* The only values that mean anything in its immediates, with | between, or NULL. */
+const char *hints_immediates(const char *name);

@@ -255,6 +255,18 @@ Instruction *instruction_new(const char *name, const char *text, Scope *scope)
     return instruction;
 }
 
+const Instruction *instruction_constant(const char *text)
+{
+    static GHashTable *made;
+    made = made ? made : g_hash_table_new(g_str_hash, g_str_equal);
+    Instruction *instruction = g_hash_table_lookup(made, text);
+    if (!instruction) {
+        instruction = instruction_new(NULL, text, NULL);
+        g_hash_table_insert(made, instruction->text, instruction);
+    }
+    return instruction;
+}
+
 Instruction *instruction_ref(const Instruction *instruction)
 {
     return g_rc_box_acquire((gpointer)instruction);
@@ -285,12 +297,45 @@ bool instruction_operand_is_register(const Instruction *instruction, unsigned in
     return instruction->text[instruction->operands[index].start] == '%';
 }
 
+bool instruction_operand_is(const Instruction *instruction, unsigned index, const char *value)
+{
+    const Operand *operand = &instruction->operands[index];
+    return !strncmp(instruction->text + operand->start, value, operand->length) && !value[operand->length];
+}
+
 Instruction *instruction_with_operand(const Instruction *instruction, unsigned index, const char *value,
                                       Scope *scope)
 {
     const Operand *operand = &instruction->operands[index];
     g_autofree char *text = syntax_splice(instruction->text, operand->start, operand->length, value);
     return instruction_new(instruction->name, text, scope);
+}
+
+Instruction *instruction_with_values(const Instruction *instruction, const char *name,
+                                     const char *const *values)
+{
+    Instruction *copy = g_rc_box_new(Instruction);
+    *copy = *instruction;
+    copy->name = g_strdup(name);
+    copy->callee = g_strdup(instruction->callee);
+    copy->operands = g_memdup2(instruction->operands, instruction->operand_count * sizeof(Operand));
+    size_t size = strlen(instruction->text) + 1;
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        size += values[i] ? strlen(values[i]) : 0;
+    }
+    char *end = copy->text = g_malloc(size);
+    const char *rest = instruction->text;
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        Operand *operand = &copy->operands[i];
+        const char *old = instruction->text + operand->start;
+        end = mempcpy(end, rest, old - rest);
+        rest = old + operand->length;
+        operand->start = end - copy->text;
+        operand->length = values[i] ? strlen(values[i]) : operand->length;
+        end = mempcpy(end, values[i] ? values[i] : old, operand->length);
+    }
+    g_stpcpy(end, rest);
+    return copy;
 }
 
 bool instruction_is(const Instruction *instruction, const char *opcode)

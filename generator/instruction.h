@@ -22,12 +22,19 @@ typedef struct {
 } Instruction;
 
 Instruction *instruction_new(const char *name, const char *text, Scope *scope);
+/* One with no name and no operand, such as "ret void". It is made once and lives for good. */
+const Instruction *instruction_constant(const char *text);
 Instruction *instruction_ref(const Instruction *instruction);
 void instruction_unref(Instruction *instruction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Instruction, instruction_unref)
 
 char *instruction_operand(const Instruction *instruction, unsigned index);
 bool instruction_operand_is_register(const Instruction *instruction, unsigned index);
+bool instruction_operand_is(const Instruction *instruction, unsigned index, const char *value);
+/* A renamed copy. `values` has for each operand NULL, or a value to put in the place of one that is not
+ * fixed. */
+Instruction *instruction_with_values(const Instruction *instruction, const char *name,
+                                     const char *const *values);
 Instruction *instruction_with_operand(const Instruction *instruction, unsigned index, const char *value,
                                       Scope *scope);
 

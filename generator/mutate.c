@@ -33,10 +33,7 @@ static void change_operand(Builder *builder, const Instruction *at, const Progra
         return;
     }
     const Type *type = at->operands[index].type;
-    Role role = index == 1 && text_has_word("udiv sdiv urem srem", at->opcode)              ? ROLE_DIVISOR
-                : index == 1 && text_has_word("shl lshr ashr", at->opcode)                  ? ROLE_SHIFT
-                : index + 1 == at->operand_count && g_str_has_suffix(at->opcode, "element") ? ROLE_INDEX
-                                                                                            : ROLE_VALUE;
+    Role role = builder_role_of(at, index);
     g_autofree char *value = random_percent(builder->random, 40)
                                  ? constant_random(builder->random, type, role, at->operands[0].type->count)
                                  : NULL;
@@ -230,7 +227,11 @@ static void mutate_once(const Generator *generator, Program *program, const Prog
 
 Program *generator_mutate(const Generator *generator, const Program *program, const Program *donor)
 {
-    Program *mutant = program_copy(program);
+    Program *mutant = generator_twist(generator, program, donor);
+    if (mutant) {
+        return mutant;
+    }
+    mutant = program_copy(program);
     /* Compiling costs far more than mutating, so a mutant differs all over. */
     unsigned size = program_instruction_count(program);
     for (unsigned count = 1 + random_below(generator->random, 2 + MIN(size, LARGE_PROGRAM) / 2); count > 0;

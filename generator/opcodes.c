@@ -321,7 +321,8 @@ GPtrArray *opcodes_forms(const Dialect *dialect, const Type *type)
     if (type->kind == TYPE_VOID) {
         list_typeless(&listing);
     }
-    if (!type_is_plain(type)) {
+    if (!type_is_plain(type) ||
+        (type->scalar->kind == TYPE_POINTER && !dialect_has_space(dialect, type->scalar->address_space))) {
         return listing.forms;
     }
     list_arithmetic(&listing);

@@ -233,7 +233,7 @@ void builder_write_call(Builder *builder)
     }
 }
 
-static void write_operation(Builder *builder)
+void builder_write_operation(Builder *builder)
 {
     for (int tries = 0; tries < 4; tries++) {
         const Type *type =
@@ -263,7 +263,7 @@ void builder_write_code(Builder *builder, unsigned size)
         } else if (draw >= 990 && !builder->dialect->backend->has_only_kernels) {
             builder_write_call(builder);
         } else {
-            write_operation(builder);
+            builder_write_operation(builder);
         }
         size -= spent;
     }

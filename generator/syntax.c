@@ -100,11 +100,11 @@ const char *syntax_next_name(const char *at, const char *sigils, const char **en
     return NULL;
 }
 
-char *syntax_rename(const char *text, GHashTable *names)
+char *syntax_rename(const char *text, const char *sigils, GHashTable *names)
 {
     GString *renamed = NULL;
     const char *copied = text;
-    for (const char *end = text, *at; (at = syntax_next_name(end, "%@", &end));) {
+    for (const char *end = text, *at; (at = syntax_next_name(end, sigils, &end));) {
         g_autofree char *name = g_strndup(at, end - at);
         const char *replacement = g_hash_table_lookup(names, name);
         if (replacement) {

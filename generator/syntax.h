@@ -18,6 +18,6 @@ const char *syntax_end_of_code(const char *line);
 /* Finds the next name with one of the sigils, outside strings, and sets *end past it. NULL at the end. */
 const char *syntax_next_name(const char *at, const char *sigils, const char **end);
 /* Replaces each %name and @name that is a key of `names`. NULL if there is none. */
-char *syntax_rename(const char *text, GHashTable *names);
+char *syntax_rename(const char *text, const char *sigils, GHashTable *names);
 /* The text with the bytes from `start`, `length` long, replaced. */
 char *syntax_splice(const char *text, size_t start, size_t length, const char *replacement);

@@ -274,6 +274,11 @@ static void learn_choices(Trial *trial, Form *form, GPtrArray *candidates)
                 g_string_append_printf(accepted, "|%s", (char *)values->pdata[v]);
             }
         }
+        if (takes_any && hints_immediates(trial->name)) {
+            g_string_assign(accepted, hints_immediates(trial->name));
+        } else if (takes_any) {
+            g_string_append(accepted, "|*|*|*|*");
+        }
         FORM_OPERAND(form, i)->choices = first;
         g_ptr_array_add(trial->choices, accepted ? g_string_free(accepted, FALSE) : NULL);
     }

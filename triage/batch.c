@@ -12,9 +12,15 @@ enum {
 };
 
 typedef struct {
+    guint program;  /* its position in the module */
+    guint function; /* in that program */
+} Owner;
+
+typedef struct {
     GString *text;
-    guint width;    /* how many programs it holds */
-    GArray *owners; /* for each function, its program's position in the module */
+    const guint *indices; /* of its programs */
+    guint width;          /* how many there are */
+    GArray *owners;       /* of Owner, for each function */
 } Merged;
 
 static void merged_clear(Merged *merged)
@@ -47,9 +53,10 @@ static void append_program(Merged *merged, const Program *program, Program *shar
         const Function *function = PROGRAM_FUNCTION(program, f);
         g_hash_table_insert(names, (gpointer)function->name, g_strdup_printf("@case%u_%u", merged->width, f));
         function_print(function, text);
-        g_array_append_val(merged->owners, merged->width);
+        Owner owner = {merged->width, f};
+        g_array_append_val(merged->owners, owner);
     }
-    g_autofree char *renamed = syntax_rename(text->str, names);
+    g_autofree char *renamed = syntax_rename(text->str, "@", names);
     g_string_append(merged->text, renamed ? renamed : "");
     for (guint i = 0; i < program->entities->len; i++) {
         const Entity *entity = program->entities->pdata[i];
@@ -62,7 +69,7 @@ static void append_program(Merged *merged, const Program *program, Program *shar
 
 static Merged merge(const GPtrArray *programs, const guint *indices, guint count)
 {
-    Merged merged = {g_string_new(NULL), 0, g_array_new(FALSE, FALSE, sizeof(guint))};
+    Merged merged = {g_string_new(NULL), indices, 0, g_array_new(FALSE, FALSE, sizeof(Owner))};
     g_autoptr(Program) shared = program_new();
     while (count > 1 && merged.width < count && merged.text->len < MAX_MODULE_BYTES &&
            fits_with(programs->pdata[indices[merged.width]], shared)) {
@@ -75,24 +82,56 @@ static Merged merge(const GPtrArray *programs, const guint *indices, guint count
     return merged;
 }
 
-static bool report_successes(const BatchPlan *plan, const Merged *merged, const guint *indices,
-                             const Outcome *outcome)
+/* For each program of the module, an array of its hits. */
+static GPtrArray *share_hits(const BatchPlan *plan, const Merged *merged, const Outcome *outcome)
 {
     size_t size = 0;
     const CoverageHit *hits =
-        plan->flags & COMPILE_COVERAGE ? g_bytes_get_data(outcome->output, &size) : NULL;
-    g_autoptr(GPtrArray) features = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+        plan->flags & COMPILE_COVERAGE && outcome->output ? g_bytes_get_data(outcome->output, &size) : NULL;
+    GPtrArray *shares = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint i = 0; i < merged->width; i++) {
-        g_ptr_array_add(features, g_array_new(FALSE, FALSE, sizeof(guint32)));
+        g_ptr_array_add(shares, g_array_new(FALSE, FALSE, sizeof(CoverageHit)));
     }
     for (size_t i = 0; hits && i < size / sizeof *hits; i++) {
-        guint owner = hits[i].function < merged->owners->len
-                          ? g_array_index(merged->owners, guint, hits[i].function)
-                          : 0;
-        g_array_append_val(features->pdata[owner], hits[i].feature);
+        CoverageHit hit = hits[i];
+        bool is_listed = merged->width > 1 && hit.function < merged->owners->len;
+        Owner owner =
+            is_listed ? g_array_index(merged->owners, Owner, hit.function) : (Owner){0, hit.function};
+        hit.function = owner.function;
+        g_array_append_val(shares->pdata[owner.program], hit);
     }
-    for (guint i = 0; i < merged->width; i++) {
-        if (!plan->callback(&(BatchResult){indices[i], NULL, features->pdata[i]}, plan->context)) {
+    return shares;
+}
+
+/* The position in its module of the program that has a function of this name, or G_MAXUINT. */
+static guint owner_of(const char *name)
+{
+    return name && g_str_has_prefix(name, "case") ? strtoul(name + strlen("case"), NULL, 10) : G_MAXUINT;
+}
+
+static bool was_finished(const Program *program, guint position, const Outcome *outcome)
+{
+    guint finished = 0;
+    for (size_t i = 0; i < json_array_size(outcome->progress); i++) {
+        finished += owner_of(json_string_value(json_array_get(outcome->progress, i))) == position;
+    }
+    return finished == program->functions->len;
+}
+
+/*
+ * Reports the first `count` programs of a module as compiled. Those that a failure cut short have probably
+ * compiled too, but not to the end: they are left in `deferred`, to be compiled together later.
+ */
+static bool report_successes(const BatchPlan *plan, const GPtrArray *programs, const Merged *merged,
+                             const Outcome *outcome, guint count, GArray *deferred)
+{
+    g_autoptr(GPtrArray) shares = share_hits(plan, merged, outcome);
+    for (guint i = 0; i < count; i++) {
+        guint index = merged->indices[i];
+        if (outcome->kind != KIND_OK && !plan->is_screening &&
+            !was_finished(programs->pdata[index], i, outcome)) {
+            g_array_append_val(deferred, index);
+        } else if (!plan->callback(&(BatchResult){index, NULL, shares->pdata[i]}, plan->context)) {
             return false;
         }
     }
@@ -102,9 +141,9 @@ static bool report_successes(const BatchPlan *plan, const Merged *merged, const 
 /* The position of the program that was being compiled, or the module's width if that is not known. */
 static guint find_suspect(const Merged *merged, const Outcome *outcome)
 {
-    bool is_named = outcome->function && g_str_has_prefix(outcome->function, "@case");
-    guint named = is_named ? strtoul(outcome->function + strlen("@case"), NULL, 10) : merged->width;
-    return merged->width == 1 ? 0 : MIN(named, merged->width);
+    return merged->width == 1
+               ? 0
+               : MIN(owner_of(outcome->function ? outcome->function + 1 : NULL), merged->width);
 }
 
 /* The time limit is for one program. */
@@ -112,8 +151,10 @@ static Outcome *compile(const BatchPlan *plan, const Merged *merged)
 {
     Limits limits = compiler_limits(plan->compiler);
     unsigned extra_ms = merged->width > 1 ? merged->text->len / BYTES_PER_MS : 0;
-    compiler_set_limits(plan->compiler, (Limits){limits.timeout_ms + extra_ms, limits.memory_mb});
-    Outcome *outcome = compiler_compile(plan->compiler, plan->target, merged->text->str, plan->flags);
+    compiler_set_limits(plan->compiler, (Limits){limits.timeout_ms + extra_ms, limits.memory_mb,
+                                                 extra_ms ? limits.timeout_ms : 0});
+    Outcome *outcome = compiler_compile(plan->compiler, plan->target, merged->text->str,
+                                        plan->flags | (merged->width > 1 ? COMPILE_PROGRESS : 0));
     compiler_set_limits(plan->compiler, limits);
     return outcome;
 }
@@ -136,28 +177,24 @@ static void restore_name(Outcome *outcome, const Program *program)
     }
 }
 
-/* A crash or a passed limit may be the work of the neighbours, and so may anything in a stateful back end. */
+/* A crash or a lack of memory may be the work of the neighbours, and so may anything in a stateful back end.
+ */
 static bool needs_retrial(const BatchPlan *plan, const Outcome *outcome)
 {
-    return outcome->kind >= KIND_ASSERTION || target_backend(plan->target)->needs_new_machine;
+    return (outcome->kind >= KIND_ASSERTION && outcome->kind != KIND_HANG) ||
+           target_backend(plan->target)->needs_new_machine;
 }
 
-/*
- * One pass over `pending`. Programs that stood before a failing one have probably compiled, but not to the
- * end: they are left in `deferred`, to be compiled together later.
- */
 static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GArray *pending, guint width,
                       GArray *deferred)
 {
     for (guint done = 0; done < pending->len;) {
         const guint *indices = &g_array_index(pending, guint, done);
-        g_auto(Merged) merged =
-            merge(programs, indices,
-                  MIN(MIN(width, plan->max_width ? plan->max_width : width), pending->len - done));
+        g_auto(Merged) merged = merge(programs, indices, MIN(width, pending->len - done));
         g_autoptr(Outcome) outcome = compile(plan, &merged);
         guint suspect = find_suspect(&merged, outcome);
         if (outcome->kind == KIND_OK) {
-            if (!report_successes(plan, &merged, indices, outcome)) {
+            if (!report_successes(plan, programs, &merged, outcome, merged.width, deferred)) {
                 return false;
             }
             done += merged.width;
@@ -165,17 +202,18 @@ static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GA
         } else if (suspect == merged.width) {
             width = merged.width / 2;
         } else {
-            bool is_settled = merged.width == 1 || !needs_retrial(plan, outcome);
+            bool is_settled = merged.width == 1 || plan->is_screening || !needs_retrial(plan, outcome);
             if (merged.width > 1) {
                 restore_name(outcome, programs->pdata[indices[suspect]]);
             }
-            if (is_settled && !plan->callback(&(BatchResult){indices[suspect], outcome}, plan->context)) {
+            if (!report_successes(plan, programs, &merged, outcome, suspect, deferred) ||
+                (is_settled && !plan->callback(&(BatchResult){indices[suspect], outcome}, plan->context))) {
                 return false;
             }
-            g_array_append_vals(deferred, indices, suspect);
             done += suspect + is_settled;
-            /* What follows a failure costs only its parsing, so the module need not shrink much. */
-            width = is_settled ? MAX(MIN(merged.width, 4), merged.width / 2) : 1;
+            /* What follows a failure has only been through the IR passes, so the module need not shrink much.
+             */
+            width = is_settled ? MAX(MIN(merged.width, 2), merged.width / 2) : 1;
         }
     }
     return true;

@@ -8,8 +8,8 @@
 typedef struct {
     guint index;
     const Outcome *failure; /* NULL if it compiled */
-    /* With COMPILE_COVERAGE: the features that it was the first in its module to reach. */
-    const GArray *features;
+    /* Of CoverageHit. With COMPILE_COVERAGE: the features that it was the first in its module to reach. */
+    const GArray *hits;
 } BatchResult;
 
 /* Returns false to stop the batch. */
@@ -22,7 +22,7 @@ typedef struct {
     guint first_width; /* programs in the first module; it then adapts */
     BatchCallback callback;
     void *context;
-    guint max_width; /* 0 for no limit of its own */
+    bool is_screening; /* results are hints: nothing is compiled twice to make sure of one */
 } BatchPlan;
 
 /* Results come in no fixed order. */

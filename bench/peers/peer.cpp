@@ -207,7 +207,7 @@ void start(const char *name, int argc, char **argv)
 
     shared = make_shared_with_children<Shared>();
     const char *why_not;
-    auto on_hit = [](uint32_t position) { new_positions.push_back(position); };
+    auto on_hit = [](uint32_t position, const void *) { new_positions.push_back(position); };
     probed = probe_install(dlopen(nullptr, RTLD_LAZY), seen, on_hit, exercise, nullptr, &why_not);
     if (!probed) {
         errs() << name << ": positions are not counted: " << why_not << "\n";

@@ -57,8 +57,9 @@ static void compile_by_turns(void *triple)
 }
 
 /* Spoils everything that a C function may. */
-static void count_hit(uint32_t position)
+static void count_hit(uint32_t position, const void *node)
 {
+    g_assert_nonnull(node);
     g_assert_cmpuint(seen[position], ==, 1);
     hits++;
 #ifdef __x86_64__
