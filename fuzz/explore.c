@@ -123,9 +123,10 @@ static void write_mutants(Step *step, const Generator *generator, guint count)
     g_autoptr(Program) donor = NULL;
     for (guint i = 0; i < drawn->len; i++) {
         Program *entry = program_parse(ARENA_ENTRY(step->venue.arena, g_array_index(drawn, guint, i))->ir);
-        Program *mutant = (shelf.are_snippets ? generator_twist : generator_mutate)(generator, entry, donor);
-        if (mutant) {
-            g_ptr_array_add(step->programs, mutant);
+        g_autoptr(Program) mutant =
+            (shelf.are_snippets ? generator_twist : generator_mutate)(generator, entry, donor);
+        if (mutant && prospects_admit(step->field->prospects, shelf.variant, mutant)) {
+            g_ptr_array_add(step->programs, g_steal_pointer(&mutant));
             g_array_append_val(step->parents, g_array_index(drawn, guint, i));
         }
         program_free(donor);

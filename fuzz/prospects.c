@@ -16,6 +16,7 @@ enum {
     SHORTEST_MEMORY = 50, /* in tries */
     LONGEST_RECORD = 1000,
     REFRESH_DIVISOR = 8,
+    MAX_PROPOSED = 200000,
 };
 
 /* What mutants have brought in. */
@@ -33,8 +34,9 @@ typedef struct {
 
 struct Prospects {
     const Arena *arena;
-    GArray *entries;   /* one Prospect for each of the queue's */
-    GHashTable *kinds; /* Record by operation */
+    GArray *entries;      /* one Prospect for each of the queue's */
+    GHashTable *kinds;    /* Record by operation */
+    GHashTable *proposed; /* the set of the hashes of mutants */
     guint turn;
 };
 
@@ -43,7 +45,8 @@ struct Prospects {
 Prospects *prospects_new(const Arena *arena)
 {
     return g_memdup2(&(Prospects){arena, g_array_new(FALSE, FALSE, sizeof(Prospect)),
-                                  g_hash_table_new_full(NULL, NULL, NULL, g_free)},
+                                  g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                                  g_hash_table_new(NULL, NULL)},
                      sizeof(Prospects));
 }
 
@@ -51,6 +54,7 @@ void prospects_free(Prospects *prospects)
 {
     g_array_unref(prospects->entries);
     g_hash_table_unref(prospects->kinds);
+    g_hash_table_unref(prospects->proposed);
     g_free(prospects);
 }
 
@@ -147,4 +151,13 @@ void prospects_reward(Prospects *prospects, guint entry, unsigned gained)
 {
     PROSPECT(prospects, entry)->own.gain += gained;
     PROSPECT(prospects, entry)->kind->gain += gained;
+}
+
+bool prospects_admit(Prospects *prospects, guint variant, const Program *mutant)
+{
+    if (g_hash_table_size(prospects->proposed) >= MAX_PROPOSED) {
+        g_hash_table_remove_all(prospects->proposed);
+    }
+    g_autofree char *text = program_text(mutant);
+    return g_hash_table_add(prospects->proposed, GUINT_TO_POINTER(g_str_hash(text) + variant));
 }

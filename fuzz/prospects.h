@@ -25,3 +25,5 @@ typedef struct {
 GArray *prospects_draw(Prospects *prospects, Shelf shelf, GRand *random, guint count);
 /* A mutant of the entry has reached so many new features. */
 void prospects_reward(Prospects *prospects, guint entry, unsigned gained);
+/* False if the mutant was lately proposed for the same variant. Small snippets have few mutants. */
+bool prospects_admit(Prospects *prospects, guint variant, const Program *mutant);

@@ -2,6 +2,8 @@
 #include "generator/generator.h"
 #include "codegen/module.h"
 #include "codegen/profile.h"
+#include "generator/bundle.h"
+#include "generator/edit.h"
 
 #include <string.h>
 
@@ -80,6 +82,54 @@ static void test_programs(Fixture *fixture, gconstpointer data)
         }
         program_free(donor);
         donor = g_steal_pointer(&program);
+    }
+}
+
+/* Snippets and their mutants stay snippets, and verify alone and in a bundle. */
+static void test_snippets(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    Generator generator = {fixture->catalogue, random, NULL, fixture->target_forms};
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    while (programs->len < PROGRAMS) {
+        generator_snippets(&generator, 10, programs);
+    }
+    unsigned changed = 0;
+    for (guint i = 0; i < MUTANTS * PROGRAMS; i++) {
+        const Program *parent = programs->pdata[i];
+        Program *mutant = generator_twist(&generator, parent, programs->pdata[i + 1]);
+        g_autofree char *before = program_text(parent);
+        g_autofree char *after = mutant ? program_text(mutant) : NULL;
+        changed += mutant && !g_str_equal(before, after);
+        g_ptr_array_add(programs, mutant ? mutant : program_copy(parent));
+    }
+    /* Some twists find nothing to apply to. */
+    g_assert_cmpuint(changed * 3, >, MUTANTS * PROGRAMS * 2);
+    g_autoptr(Bundle) bundle = bundle_new(target_backend(&fixture->target), false);
+    for (guint i = 0; i < programs->len; i++) {
+        g_assert_true(snippet_is(programs->pdata[i]));
+        assert_verifies(fixture, programs->pdata[i]);
+        assert_reads_back(programs->pdata[i]);
+        bundle_add(bundle, programs->pdata[i]);
+    }
+    g_assert_cmpuint(bundle->count, >=, 5);
+    assert_verifies(fixture, bundle->program);
+}
+
+/* All of it verifies, and every value is used. */
+static void test_arithmetic(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    for (int i = 0; i < 10; i++) {
+        generator_arithmetic(&(Generator){fixture->catalogue, random}, 1, programs);
+        assert_verifies(fixture, programs->pdata[i]);
+        g_autoptr(GHashTable) used = edit_used_names(PROGRAM_FUNCTION((Program *)programs->pdata[i], 0));
+        for (Place at = {0}; program_next(programs->pdata[i], &at);) {
+            g_assert_true(!at.instruction->name || g_hash_table_contains(used, at.instruction->name));
+        }
     }
 }
 
@@ -200,6 +250,11 @@ int main(int argc, char **argv)
         g_autofree char *catalogue =
             g_strdup_printf("/catalogue/%s/%s", settings[i].llvm, settings[i].target);
         g_test_add(programs, Fixture, &settings[i], set_up, test_programs, tear_down);
+        g_autofree char *snippets = g_strdup_printf("/snippets/%s/%s", settings[i].llvm, settings[i].target);
+        g_autofree char *arithmetic =
+            g_strdup_printf("/arithmetic/%s/%s", settings[i].llvm, settings[i].target);
+        g_test_add(snippets, Fixture, &settings[i], set_up, test_snippets, tear_down);
+        g_test_add(arithmetic, Fixture, &settings[i], set_up, test_arithmetic, tear_down);
         if (settings[i].intrinsics) {
             g_test_add(catalogue, Fixture, &settings[i], set_up, test_catalogue, tear_down);
         }
