@@ -6,6 +6,7 @@
 
 enum {
     MAX_WEIGHT = 400, /* scheduling and register allocation are worse than linear in a block's length */
+    HEAVY = 16,
     MAX_PARAMETERS = 64,
     POOL_SIZE = 4, /* at most, unless one member needs more */
     MAX_UNIFORM_WORDS = 22,
@@ -66,6 +67,24 @@ void bundle_free(Bundle *bundle)
     g_free(bundle);
 }
 
+/* Roughly how many machine instructions it takes. */
+static guint weigh(const Instruction *instruction)
+{
+    const Type *type = instruction->operand_count ? instruction->operands[0].type : instruction->type;
+    guint words = MAX(MAX(type->scalar->bits, instruction->type->scalar->bits) / 64, 1);
+    return MAX(MAX(type->count, instruction->type->count), 1) * words * words * (instruction->callee ? 2 : 1);
+}
+
+bool bundle_is_worthwhile(const Program *program)
+{
+    for (Place at = {0}; program_next(program, &at);) {
+        if (!instruction_is(at.instruction, "ret") && weigh(at.instruction) >= HEAVY) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool bundle_admits(const Program *program)
 {
     const Function *function = snippet_is(program) ? PROGRAM_FUNCTION(program, 0) : NULL;
@@ -116,14 +135,6 @@ static const char *new_name(const Names *names, const Instruction *user, unsigne
         }
     }
     return NULL;
-}
-
-/* Roughly how many machine instructions it takes. */
-static guint weigh(const Instruction *instruction)
-{
-    const Type *type = instruction->operand_count ? instruction->operands[0].type : instruction->type;
-    guint words = MAX(MAX(type->scalar->bits, instruction->type->scalar->bits) / 64, 1);
-    return MAX(MAX(type->count, instruction->type->count), 1) * words * words * (instruction->callee ? 2 : 1);
 }
 
 static void append(Bundle *bundle, Instruction *instruction, guint index)

@@ -27,6 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
 
 /* Whether it is a snippet, and returns nothing or something that can be stored instead. */
 bool bundle_admits(const Program *program);
+/* False if it has an operation so wide that a function of its own adds little to its cost. */
+bool bundle_is_worthwhile(const Program *program);
 /* Orders programs so that those that can share a function are together. */
 int bundle_compare(const Program *a, const Program *b);
 /* Adds a program that is admitted. False, with no change, if the bundle is full or of another kind. */

@@ -211,9 +211,9 @@ static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GA
                 return false;
             }
             done += suspect + is_settled;
-            /* What follows a failure has only been through the IR passes, so the module need not shrink much.
-             */
-            width = is_settled ? MAX(MIN(merged.width, 2), merged.width / 2) : 1;
+            /* What follows a failure has only been through the IR passes, so the module need not shrink much,
+             * unless failures come one upon the other. */
+            width = !is_settled ? 1 : suspect ? MAX(merged.width / 2, 2) : MAX(merged.width / 4, 1);
         }
     }
     return true;

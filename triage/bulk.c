@@ -6,7 +6,8 @@
 enum {
     TYPICAL_MEMBERS = 40,
     TYPICAL_SCOUTED_MEMBERS = 8,
-    BUNDLES_PER_MODULE = 4,
+    BUNDLES_PER_MODULE = 8,
+    SCREENED_PATIENCE = 3,
 };
 
 typedef struct {
@@ -215,14 +216,21 @@ void bulk_compile(const BulkPlan *plan, const GPtrArray *programs)
     g_autoptr(GArray) alone = new_indices();
     Bulk bulk = {plan, programs, has_failed, groups, to_bundle, alone, plan->batch};
     for (guint i = 0; i < programs->len; i++) {
-        g_array_append_val(bundle_admits(programs->pdata[i]) ? pending : alone, i);
+        const Program *program = programs->pdata[i];
+        bool is_bundled = bundle_admits(program) && (plan->choose_sequel || bundle_is_worthwhile(program));
+        g_array_append_val(is_bundled ? pending : alone, i);
     }
     if (is_safe) {
         compile_bundled(&bulk, pending);
     }
     if (screens) {
         screen(&bulk, pending);
+        /* Few hangs are left by now, and a bundle of long expansions must not be taken for one. */
+        Limits limits = compiler_limits(plan->batch.compiler);
+        compiler_set_limits(plan->batch.compiler,
+                            (Limits){limits.timeout_ms * SCREENED_PATIENCE, limits.memory_mb});
         compile_bundled(&bulk, to_bundle);
+        compiler_set_limits(plan->batch.compiler, limits);
     }
     const GArray *left = screens ? to_bundle : pending;
     compile_alone(&bulk, g_array_append_vals(alone, left->data, left->len));
