@@ -140,12 +140,14 @@ static bool on_tick(bool *stop, void *context, GError **error)
     g_autoptr(json_t) summary = summarize(campaign);
     double seconds = elapsed_s(campaign);
     gint64 runs = json_get_integer(summary, "runs");
-    progress_update("%d:%02d:%02d  %" G_GINT64_FORMAT
-                    " runs (%.0f/s)  %d positions, %d opcodes (feedback: %s)  %d new findings",
-                    (int)seconds / 3600, (int)seconds / 60 % 60, (int)seconds % 60, runs,
-                    (double)runs / MAX(seconds, 1), (int)json_get_integer(summary, "positions"),
-                    (int)json_get_integer(summary, "opcodes"), campaign->signal,
-                    (int)json_get_integer(summary, "findings"));
+    progress_update(
+        "%d:%02d:%02d  %" G_GINT64_FORMAT
+        " runs (%.0f/s)  %d positions, %d opcodes (feedback: %s)  %d new findings  %" G_GINT64_FORMAT
+        " instructions",
+        (int)seconds / 3600, (int)seconds / 60 % 60, (int)seconds % 60, runs, (double)runs / MAX(seconds, 1),
+        (int)json_get_integer(summary, "positions"), (int)json_get_integer(summary, "opcodes"),
+        campaign->signal, (int)json_get_integer(summary, "findings"),
+        (gint64)json_get_integer(summary, "instructions"));
     *stop = campaign->plan->seconds > 0 && seconds >= campaign->plan->seconds;
     return (seconds < campaign->next_sample_s || save_progress(campaign, summary, error)) &&
            store_commit(campaign->plan->store, error);

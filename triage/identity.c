@@ -93,8 +93,34 @@ char *identity_cause(const Target *target, FailureKind kind, const char *signatu
                            has_site ? backtrace : "");
 }
 
+/* GlobalISel takes a vector of one lane for a scalar. Where a back end does not, every operation on one
+ * fails. */
+static bool is_down_to_one_lane(const Failure *failure, const Culprit *culprit)
+{
+    if (!target_backend(&failure->target)->has_only_global_isel || !culprit->instruction ||
+        !strstr(culprit->instruction->text, "<1 x ") ||
+        (failure->outcome->kind != KIND_CANNOT_SELECT && failure->outcome->kind != KIND_LEGALIZE)) {
+        return false;
+    }
+    g_autofree char *text = program_text(failure->program);
+    g_autofree char *wider = text_replace(text, "(<|\\.v)1(?= x |[ipfb])", "\\g<1>2");
+    g_autoptr(Outcome) outcome = compiler_compile(failure->compiler, &failure->target, wider, 0);
+    return outcome->kind != KIND_INVALID && !outcome_same(outcome, failure->outcome);
+}
+
+static char *hash_key(const char *key)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
+    return g_strndup(hash, ID_DIGITS);
+}
+
 char *identity_id(const Failure *failure, const Culprit *culprit)
 {
+    if (is_down_to_one_lane(failure, culprit)) {
+        g_autofree char *key =
+            g_strdup_printf("%d\n%s\none lane", SIGNATURE_SCHEME, target_backend(&failure->target)->name);
+        return hash_key(key);
+    }
     const Outcome *outcome = failure->outcome;
     g_autoptr(GPtrArray) operations = sorted_operations(failure->program);
     g_autofree char *combination = g_strjoinv("+", (char **)operations->pdata);
@@ -107,8 +133,7 @@ char *identity_id(const Failure *failure, const Culprit *culprit)
         g_strdup_printf("%d\n%s\n%s\n%s\n%s\n%s", SIGNATURE_SCHEME, target_backend(&failure->target)->name,
                         target_uses_global_isel(&failure->target) ? "global" : "dag",
                         kind_name(outcome->kind), outcome->signature, what);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
-    return g_strndup(hash, ID_DIGITS);
+    return hash_key(key);
 }
 
 static char *subject_of(const Failure *failure, const Culprit *culprit)

@@ -306,15 +306,14 @@ static bool needs_routine(const Hearing *hearing)
     bool is_routine = text_has_word(routines, dot ? dot + 1 : instruction->operation) &&
                       (dot || instruction_is(instruction, "frem"));
     bool is_wide = text_matches(instruction->text, "\\bfp128\\b") ||
-                   (text_matches(instruction->operation, "itofp|fpto[su]i|[su](?:div|rem)") &&
+                   (text_matches(instruction->operation, "itofp|fpto[su]i|[su](?:div|rem)|atomic|cmpxchg") &&
                     text_matches(instruction->text, "\\bi(?:6[5-9]|[7-9]\\d|\\d{3})\\b"));
     bool is_data_movement =
         text_has_word("load store select freeze bitcast extractelement insertelement shufflevector call",
                       instruction->operation);
     /* "Do not know how to" is the type legalizer giving up before it would ask for a routine. */
     bool is_unhandled = strstr(outcome->message, "know how to") && !is_wide;
-    return (is_routine || (is_wide && !is_data_movement && !instruction_is_atomic(instruction))) &&
-           !is_unhandled && !is_refusal(outcome);
+    return (is_routine || (is_wide && !is_data_movement)) && !is_unhandled && !is_refusal(outcome);
 }
 
 static const Instruction *find_target_intrinsic(const Failure *failure)
