@@ -11,6 +11,8 @@
 #include "generator/random.h"
 #include "triage/bulk.h"
 
+#define RECENT_S 0.01
+
 enum {
     UNOPTIMIZED_PERCENT = 15,
 
@@ -192,7 +194,7 @@ static Sequel choose_sequel(guint index, const GArray *hits, void *context)
 static bool is_scouting(const Step *step)
 {
     const Arena *arena = step->venue.arena;
-    return target_backend(&step->venue.target)->has_costly_functions &&
+    return !step->shift->plan->lacks_feedback && target_backend(&step->venue.target)->has_costly_functions &&
            !compiler_probe_problem(arena->site->compiler, &step->venue.target) &&
            rota_is_winning(&ground_of(step)->rota, step->way);
 }
@@ -291,16 +293,17 @@ static void clear_field(gpointer data)
     prospects_free(field->prospects);
 }
 
-/* Whether coverage is still rising fast. With no feedback it is taken to while there are intrinsics to try.
- */
+/* Whether coverage is still rising fast. */
 static bool is_busy(const Field *field)
 {
-    const Ground *ground = &field->grounds[0];
-    bool is_winning = ground->rota.is_blind && !(ground->trials && trials_are_done(ground->trials));
+    const Rota *rota = &field->grounds[0].rota;
     for (Way way = 0; way < WAY_COUNT; way++) {
-        is_winning = is_winning || (ground->rota.lately[way] > 0.01 && rota_is_winning(&ground->rota, way));
+        /* The record of a way that has closed is out of date. */
+        if (rota->lately[way] > RECENT_S && rota_is_winning(rota, way)) {
+            return true;
+        }
     }
-    return is_winning;
+    return false;
 }
 
 bool explore_work(const Shift *shift, GError **error)

@@ -23,8 +23,8 @@ enum {
     FRESH_PERCENT = 40,
     TRIAL_PERCENT = 40,
     UNOPTIMIZED_PERCENT = 15,
-    BACKLOG_PERCENT = 15, /* of the time, for judging target intrinsics that fail alone */
-    LEAD_PERCENT = 120,   /* how far one target's time may run ahead of another's */
+    BUSY_RUNS = 30,     /* coverage counts as rising for so many after a gain */
+    LEAD_PERCENT = 120, /* how far one target's time may run ahead of another's */
 };
 
 /* This lane's own state for one arena. */
@@ -49,8 +49,8 @@ typedef struct {
     Harvest *harvest;
     GArray *fields;
     Proposal *proposal; /* written, and not yet run */
-    GQueue backlog;
-    gint64 start_us, backlog_us, runs;
+    gint64 runs;
+    gint64 last_gain; /* the run that brought it */
     /* Engines run an input several times over to calibrate it. */
     char *last_input;
     FailureKind last_ending;
@@ -177,7 +177,7 @@ static char *propose(Relay *relay, const char *parent, const char *donor)
 static bool answer_mutate(Relay *relay, int socket, const json_t *request, const char *body)
 {
     g_clear_pointer(&relay->proposal, proposal_free);
-    harvest_listen(relay->harvest, false);
+    harvest_listen(relay->harvest, relay->runs - relay->last_gain < BUSY_RUNS);
     g_autofree char *parent = g_strndup(body, json_get_integer(request, "size"));
     g_autofree char *input = propose(relay, parent, body + strlen(parent));
     const char *fitting = strlen(input) <= (size_t)json_get_integer(request, "limit") ? input : "\n";
@@ -208,32 +208,15 @@ static void report(Relay *relay, Proposal *proposal, const GArray *hits, bool is
     if (kind == KIND_OK) {
         list_imports(field);
         unsigned gained = harvest_success(relay->harvest, venue, proposal->program, hits, is_seed);
+        relay->last_gain = gained ? relay->runs : relay->last_gain;
         field->listed = is_seed ? field->listed : venue->arena->queue->len;
         if (proposal->trial) {
             trials_note_success(field->trials, proposal->trial, gained);
         }
-    } else if (kind != KIND_INVALID && proposal->trial) {
-        g_queue_push_tail(&relay->backlog, proposal);
-        return;
     } else if (kind != KIND_INVALID) {
         harvest_failure(relay->harvest, venue, proposal->program, proposal->outcome);
     }
     proposal_free(proposal);
-}
-
-static void work_off_backlog(Relay *relay)
-{
-    while (relay->backlog.length) {
-        gint64 now_us = g_get_monotonic_time();
-        if (relay->shift->runs < 0 &&
-            relay->backlog_us * 100 > (now_us - relay->start_us) * BACKLOG_PERCENT) {
-            return;
-        }
-        Proposal *proposal = g_queue_pop_head(&relay->backlog);
-        harvest_failure(relay->harvest, &proposal->venue, proposal->program, proposal->outcome);
-        proposal_free(proposal);
-        relay->backlog_us += g_get_monotonic_time() - now_us;
-    }
 }
 
 static GArray *run_input(Relay *relay, const char *input, FailureKind *ending)
@@ -299,7 +282,7 @@ static void clear_field(gpointer data)
 static void relay_clear(Relay *relay)
 {
     g_clear_pointer(&relay->proposal, proposal_free);
-    g_queue_clear_full(&relay->backlog, (GDestroyNotify)proposal_free);
+
     g_clear_pointer(&relay->last_slots, g_array_unref);
     g_free(relay->last_input);
     g_array_unref(relay->fields);
@@ -310,7 +293,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Relay, relay_clear)
 RelayEnd relay_serve(const Shift *shift, int socket, GError **error)
 {
     g_auto(Relay) relay = {shift, harvest_new(shift->lane, shift->arenas, shift->runs < 0),
-                           g_array_new(FALSE, FALSE, sizeof(Field)), .start_us = g_get_monotonic_time()};
+                           g_array_new(FALSE, FALSE, sizeof(Field))};
     g_array_set_clear_func(relay.fields, clear_field);
     for (guint i = 0; i < shift->arenas->len; i++) {
         Arena *arena = shift->arenas->pdata[i];
@@ -327,7 +310,7 @@ RelayEnd relay_serve(const Shift *shift, int socket, GError **error)
             !(is_run ? answer_run(&relay, socket, body) : answer_mutate(&relay, socket, request, body))) {
             return RELAY_DESERTED;
         }
-        work_off_backlog(&relay);
+
         for (guint i = 0; i < relay.fields->len; i++) {
             if (!compiler_is_sound(FIELD(&relay, i)->arena->site->compiler, error)) {
                 return RELAY_FAILED;

@@ -16,8 +16,8 @@ static const struct {
     double settled;
     double blind; /* with no feedback, there is no telling when it has settled */
 } shares[WAY_COUNT] = {
-    [WAY_GENERATE] = {11, 20}, [WAY_TRY] = {25, 100}, [WAY_SNIPPETS] = {6, 60},
-    [WAY_PLAIN] = {68, 10},    [WAY_TWIST] = {11},    [WAY_MUTATE] = {4},
+    [WAY_GENERATE] = {9, 20}, [WAY_TRY] = {25, 100}, [WAY_SNIPPETS] = {4, 60},
+    [WAY_PLAIN] = {75, 10},   [WAY_TWIST] = {9},     [WAY_MUTATE] = {3},
 };
 
 static double squared_yield(const Rota *rota, Way way)
@@ -51,7 +51,7 @@ Way rota_choose(const Rota *rota, unsigned open)
 
 bool rota_is_winning(const Rota *rota, Way way)
 {
-    return !rota->is_blind && rota->gain[way] >= rota->seconds[way] * SETTLED_RATE * rota->covered;
+    return rota->gain[way] >= rota->seconds[way] * SETTLED_RATE * rota->covered;
 }
 
 void rota_record(Rota *rota, Turn turn)

@@ -19,7 +19,7 @@ typedef enum {
 
 /* Starts out all zero, but for `is_blind`. */
 typedef struct {
-    bool is_blind;          /* coverage must not count */
+    bool is_blind;          /* the shares are fixed */
     unsigned covered;       /* features so far */
     double gain[WAY_COUNT]; /* all three decay */
     double seconds[WAY_COUNT];
