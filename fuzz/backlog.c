@@ -1,8 +1,8 @@
 #include "fuzz/backlog.h"
 
 typedef enum {
-    RANK_COMBINATION,
     RANK_FIRST,
+    RANK_COMBINATION,
     RANK_TARGET_INTRINSIC,
     RANK_FURTHER,
     RANK_HANG,
@@ -16,9 +16,10 @@ typedef struct {
 
 struct Backlog {
     GQueue queues[RANK_COUNT];
-    GHashTable *seen;     /* the set of back end, selector and operation */
-    GHashTable *symptoms; /* the set of those of the combinations that are waiting */
-    unsigned turn;
+    GHashTable *seen;        /* the set of back end, selector and operation */
+    GHashTable *symptoms;    /* the set of those of the combinations that are waiting */
+    gint64 used[RANK_COUNT]; /* time, over the rank's share */
+    Rank last;               /* that was given out */
 };
 
 Backlog *backlog_new(void)
@@ -66,23 +67,37 @@ void backlog_add(Backlog *backlog, const Venue *venue, Failure *failure)
 }
 
 Failure *backlog_take(Backlog *backlog, bool is_busy, Venue *venue)
-{ /* The lower ranks get a turn now and then, so that none starves. */
-    static const Rank turns[] = {RANK_COMBINATION,      RANK_FIRST,       RANK_FIRST, RANK_FIRST,
-                                 RANK_TARGET_INTRINSIC, RANK_COMBINATION, RANK_FIRST, RANK_FIRST,
-                                 RANK_FURTHER,          RANK_HANG};
-    Rank end = is_busy ? RANK_TARGET_INTRINSIC : RANK_COUNT;
-    Rank turn = turns[backlog->turn++ % G_N_ELEMENTS(turns)];
-    g_autofree Waiting *waiting = turn < end ? g_queue_pop_head(&backlog->queues[turn]) : NULL;
-    for (Rank rank = RANK_COMBINATION; !waiting && rank < end; rank++) {
-        waiting = g_queue_pop_head(&backlog->queues[rank]);
+{
+    Rank chosen = RANK_COUNT;
+    for (Rank rank = 0; rank < (is_busy ? RANK_TARGET_INTRINSIC : RANK_COUNT); rank++) {
+        if (backlog->queues[rank].length &&
+            (chosen == RANK_COUNT || backlog->used[rank] < backlog->used[chosen])) {
+            chosen = rank;
+        }
     }
+    g_autofree Waiting *waiting = chosen < RANK_COUNT ? g_queue_pop_head(&backlog->queues[chosen]) : NULL;
     if (!waiting) {
         return NULL;
     }
+    /* A rank does not save up the time in which it had no turn. */
+    for (Rank rank = 0; rank < RANK_COUNT; rank++) {
+        backlog->used[rank] = MAX(backlog->used[rank], backlog->used[chosen]);
+    }
+    backlog->last = chosen;
     g_autofree char *symptom = outcome_symptom(waiting->failure->outcome);
     if (!failure_lone_instruction(waiting->failure)) {
         g_hash_table_remove(backlog->symptoms, symptom);
     }
     *venue = waiting->venue;
     return waiting->failure;
+}
+
+void backlog_charge(Backlog *backlog, gint64 elapsed_us)
+{
+    static const int shares[RANK_COUNT] = {[RANK_FIRST] = 6,
+                                           [RANK_COMBINATION] = 3,
+                                           [RANK_TARGET_INTRINSIC] = 2,
+                                           [RANK_FURTHER] = 1,
+                                           [RANK_HANG] = 1};
+    backlog->used[backlog->last] += elapsed_us / shares[backlog->last];
 }

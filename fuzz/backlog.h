@@ -1,6 +1,7 @@
 /*
  * Failures that wait to be reduced and judged. A young campaign meets them faster than it can do that, so the
- * most telling go first: combinations, a generic operation's first failure, target intrinsics, further types.
+ * most telling get most time: a generic operation's first failure, combinations, target intrinsics, further
+ * types.
  */
 #pragma once
 
@@ -17,3 +18,5 @@ void backlog_add(Backlog *backlog, const Venue *venue, Failure *failure);
 /* NULL if it is empty. If `is_busy`, only the first two kinds are given out, and no hangs, which take
  * seconds. */
 Failure *backlog_take(Backlog *backlog, bool is_busy, Venue *venue);
+/* How long the last one that was taken has needed. */
+void backlog_charge(Backlog *backlog, gint64 elapsed_us);

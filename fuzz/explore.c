@@ -15,7 +15,6 @@
 
 enum {
     UNOPTIMIZED_PERCENT = 15,
-
     PLAIN_PERCENT = 30, /* of whole functions */
     /* What stands in for the clock under --runs, in microseconds. */
     COST_OF_INSTRUCTION = 100,
@@ -206,11 +205,9 @@ static void compile_step(Step *step)
     /* A function's own convention and result count too. */
     if (step->way == WAY_GENERATE || step->way == WAY_MUTATE || step->way == WAY_PLAIN) {
         batch_compile(&plan, step->programs);
-    } else if (is_scouting(step)) {
-        bulk_compile(&(BulkPlan){plan, ground_of(step)->failure_rates[step->way], on_failure, choose_sequel},
-                     step->programs);
     } else {
-        bulk_compile(&(BulkPlan){plan, ground_of(step)->failure_rates[step->way], on_failure},
+        bulk_compile(&(BulkPlan){plan, ground_of(step)->failure_rates[step->way], on_failure,
+                                 is_scouting(step) ? choose_sequel : NULL},
                      step->programs);
     }
     harvest_count(step->harvest, &step->venue, step->programs->len, step->instructions, step->invalid);

@@ -7,7 +7,10 @@
 #include "triage/isolate.h"
 
 enum {
-    BUSY_BACKLOG_PERCENT = 10, /* of the time, at most */
+    YOUTH_S = 60,
+    /* The backlog's part of the time, at most. */
+    YOUNG_BACKLOG_PERCENT = 10,
+    BUSY_BACKLOG_PERCENT = 30,
     BACKLOG_PERCENT = 50,
     MAX_ATTEMPTS = 400, /* one reduction must not hold a lane for long */
 };
@@ -17,16 +20,20 @@ struct Harvest {
     GPtrArray *arenas;
     GHashTable *investigators; /* by compiler */
     Backlog *backlog;          /* NULL unless failures may wait */
-    gint64 listened_us;        /* when the backlog last had its turn */
-    gint64 credit_us;          /* that it may use; negative if it has overrun */
+    gint64 born_us;
+    gint64 listened_us; /* when the backlog last had its turn */
+    gint64 credit_us;   /* that it may use; negative if it has overrun */
 };
 
 Harvest *harvest_new(Lane *lane, GPtrArray *arenas, bool has_backlog)
 {
     Harvest *harvest = g_new0(Harvest, 1);
-    *harvest =
-        (Harvest){lane, arenas, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)investigator_free),
-                  has_backlog ? backlog_new() : NULL, g_get_monotonic_time()};
+    *harvest = (Harvest){lane,
+                         arenas,
+                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)investigator_free),
+                         has_backlog ? backlog_new() : NULL,
+                         g_get_monotonic_time(),
+                         g_get_monotonic_time()};
     for (guint i = 0; i < arenas->len; i++) {
         const Site *site = ((Arena *)arenas->pdata[i])->site;
         if (!g_hash_table_contains(harvest->investigators, site->compiler)) {
@@ -110,17 +117,19 @@ void harvest_failure(Harvest *harvest, const Venue *venue, const Program *progra
 
 static void work_off_backlog(Harvest *harvest, bool is_busy)
 {
-    int percent = is_busy ? BUSY_BACKLOG_PERCENT : BACKLOG_PERCENT;
     gint64 start_us = g_get_monotonic_time();
+    bool is_young = start_us - harvest->born_us < (gint64)YOUTH_S * G_USEC_PER_SEC;
+    int percent = !is_busy ? BACKLOG_PERCENT : is_young ? YOUNG_BACKLOG_PERCENT : BUSY_BACKLOG_PERCENT;
     gint64 end_us =
         start_us + harvest->credit_us + (start_us - harvest->listened_us) * percent / (100 - percent);
     while ((harvest->listened_us = g_get_monotonic_time()) < end_us) {
         Venue venue;
-        g_autoptr(Failure) failure = backlog_take(harvest->backlog, is_busy, &venue);
+        g_autoptr(Failure) failure = backlog_take(harvest->backlog, is_busy && is_young, &venue);
         if (!failure) {
             break;
         }
         report_failure(harvest, &venue, failure->program, failure->outcome);
+        backlog_charge(harvest->backlog, g_get_monotonic_time() - harvest->listened_us);
     }
     /* Time that was not needed is not saved up. */
     harvest->credit_us = MIN(end_us - harvest->listened_us, 0);
