@@ -3,8 +3,8 @@
 #include <string.h>
 
 enum {
-    NODE_WORDS = 11, /* every kind of SDNode is at least this long */
-    LONE_INSTRUCTIONS = 2,
+    NODE_WORDS = 11,       /* every kind of SDNode is at least this long */
+    LONE_INSTRUCTIONS = 3, /* an operation, a store and a ret: their errors are shown to people as they are */
 };
 
 static GPtrArray *locations;   /* of the last module; functions share them */
