@@ -347,6 +347,11 @@ unsigned compiler_become_impatient(Compiler *compiler)
     return compiler->full_timeout_ms;
 }
 
+bool compiler_is_impatient(const Compiler *compiler)
+{
+    return compiler->full_timeout_ms != 0;
+}
+
 json_t *compiler_memo(Compiler *compiler)
 {
     return compiler->memo;

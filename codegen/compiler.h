@@ -48,6 +48,7 @@ void compiler_set_limits(Compiler *compiler, Limits limits);
  * Returns the full limit, under which a hang must be confirmed.
  */
 unsigned compiler_become_impatient(Compiler *compiler);
+bool compiler_is_impatient(const Compiler *compiler);
 
 Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *ir, CompileFlags flags);
 /* Runs any job. `target`, `arguments` and `input` may be NULL. */

@@ -31,13 +31,14 @@ static void on_first_hit(uint32_t position, const void *node)
     record(hit);
 }
 
+/* It is long enough to be marked. */
 static void compile_sample(void *context)
 {
     const Target *target = context;
     const Backend *backend = target_backend(target);
     g_autofree char *sample = g_strdup_printf(
         "define %s void @f(i32 %%a, i32 %%b, ptr addrspace(%d) %%p) {\n  %%c = add i32 %%a, %%b\n"
-        "  store i32 %%c, ptr addrspace(%d) %%p\n  ret void\n}\n",
+        "  %%d = xor i32 %%c, %%b\n  store i32 %%d, ptr addrspace(%d) %%p\n  ret void\n}\n",
         backend->has_only_kernels ? backend->kernel_convention : "", backend->is_gpu, backend->is_gpu);
     g_autoptr(json_t) result = json_object();
     g_autoptr(json_t) arguments = json_pack("{s:b}", "coverage", is_studying);

@@ -53,10 +53,16 @@ static Rank rank_lone(Backlog *backlog, const Venue *venue, const Failure *failu
                                                       : RANK_FIRST;
 }
 
+static char *symptom_of(const Failure *failure)
+{
+    g_autofree char *symptom = outcome_symptom(failure->outcome);
+    return g_strconcat(target_backend(&failure->target)->name, " ", symptom, NULL);
+}
+
 void backlog_add(Backlog *backlog, const Venue *venue, Failure *failure)
 {
     bool is_lone = failure_lone_instruction(failure) != NULL;
-    if (!is_lone && !g_hash_table_add(backlog->symptoms, outcome_symptom(failure->outcome))) {
+    if (!is_lone && !g_hash_table_add(backlog->symptoms, symptom_of(failure))) {
         failure_free(failure);
         return;
     }
@@ -84,7 +90,7 @@ Failure *backlog_take(Backlog *backlog, bool is_busy, Venue *venue)
         backlog->used[rank] = MAX(backlog->used[rank], backlog->used[chosen]);
     }
     backlog->last = chosen;
-    g_autofree char *symptom = outcome_symptom(waiting->failure->outcome);
+    g_autofree char *symptom = symptom_of(waiting->failure);
     if (!failure_lone_instruction(waiting->failure)) {
         g_hash_table_remove(backlog->symptoms, symptom);
     }

@@ -15,6 +15,7 @@
 
 enum {
     UNOPTIMIZED_PERCENT = 15,
+    SLOW_BATCH = 32,    /* where nothing is bundled, and each function is costly */
     PLAIN_PERCENT = 30, /* of whole functions */
     /* What stands in for the clock under --runs, in microseconds. */
     COST_OF_INSTRUCTION = 100,
@@ -227,6 +228,16 @@ static void record_step(const Step *step, gint64 elapsed_us)
     *rate = 0.5 * *rate + 0.5 * (double)(step->failures + step->invalid) / MAX(step->programs->len, 1);
 }
 
+/* Variants are drawn by the step, so steps must take about as long as each other. */
+static guint batch_size(const Step *step)
+{
+    const Target *target = &step->venue.target;
+    bool is_slow = target_backend(target)->has_costly_functions &&
+                   compiler_probe_problem(step->venue.arena->site->compiler, target);
+    guint size = is_slow ? MIN(batch_sizes[step->way], SLOW_BATCH) : batch_sizes[step->way];
+    return step->shift->runs < 0 ? size : MIN(size, MAX(step->shift->runs / 100, RUNS_PER_BATCH));
+}
+
 /* Returns how many programs it ran, at most `limit`. */
 static guint take_step(const Shift *shift, Harvest *harvest, Field *field, gint64 limit)
 {
@@ -245,8 +256,7 @@ static guint take_step(const Shift *shift, Harvest *harvest, Field *field, gint6
     ground->trials = ground->trials ? ground->trials : trials_new(shift, field->arena);
     ground->rota.is_blind = shift->plan->lacks_feedback;
     step.way = rota_choose(&ground->rota, open_ways(&step));
-    guint count = MIN(batch_sizes[step.way],
-                      shift->runs < 0 ? limit : MIN(limit, MAX(shift->runs / 100, RUNS_PER_BATCH)));
+    guint count = MIN(batch_size(&step), limit);
     if (step.way == WAY_TRY) {
         take_untried(&step, count);
     } else {

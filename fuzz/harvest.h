@@ -7,7 +7,7 @@
 typedef struct Harvest Harvest;
 
 /*
- * `arenas` is an array of Arena, the lane's own copy. With `has_backlog`, an operation that fails alone may
+ * `arenas` is an array of Arena, the lane's own copy. With `has_backlog`, a failure may
  * wait its turn to be reported, which depends on the clock.
  */
 Harvest *harvest_new(Lane *lane, GPtrArray *arenas, bool has_backlog);

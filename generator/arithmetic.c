@@ -65,7 +65,7 @@ static void clear_kind(gpointer data)
     instruction_unref((Instruction *)kind->store);
 }
 
-/* The first is i1, which only comparisons give. */
+/* The first is i1, which is neither loaded nor stored. */
 static GArray *list_kinds(const Generator *generator, const Type *pointer)
 {
     Catalogue *catalogue = generator->catalogue;

@@ -19,7 +19,12 @@ static bool has_only_simple_entities(const Program *program)
             return false;
         }
     }
-    return true;
+    for (guint i = 0; i < program->functions->len; i++) {
+        if (strchr(PROGRAM_FUNCTION(program, i)->suffix, '@')) {
+            return false;
+        }
+    }
+    return !scope_find(program->scope, "@f");
 }
 
 static bool fits_snippet(const Instruction *instruction)
@@ -60,9 +65,15 @@ const Instruction *snippet_root(const Program *snippet)
     return BLOCK_INSTRUCTION(SNIPPET_BLOCK(snippet), snippet_root_index(snippet));
 }
 
+const char *snippet_attributes(const Parameter *parameter)
+{
+    static const char *const portable[] = {"inreg ", "zeroext ", "signext ", NULL};
+    return g_strv_contains(portable, parameter->attributes) ? parameter->attributes : "";
+}
+
 typedef struct {
     const Function *from;
-    GPtrArray *code; /* its instructions, up to the root */
+    GPtrArray *code; /* its instructions */
     Function *to;
     guint kept[MAX_SLICE]; /* positions in `code`, nearest to the root first */
     guint count;
@@ -95,10 +106,14 @@ static bool supply(Slice *slice, guint user_position, unsigned index)
     if (find_parameter(slice->to, user, index)) {
         return true;
     }
-    for (guint at = user_position; at-- > 0;) {
+    for (guint at = slice->code->len; at-- > 0;) {
         const Instruction *definition = slice->code->pdata[at];
         if (!definition->name || !instruction_operand_is(user, index, definition->name)) {
             continue;
+        }
+        /* The blocks of a user's function may be in any order. */
+        if (at >= user_position && !instruction_is(definition, "phi")) {
+            return false;
         }
         if (is_kept(slice, at)) {
             return true;
@@ -113,8 +128,9 @@ static bool supply(Slice *slice, guint user_position, unsigned index)
     }
     const Parameter *original = find_parameter(slice->from, user, index);
     g_autofree char *name = instruction_operand(user, index);
-    function_add_parameter(slice->to, user->operands[index].type, original ? original->attributes : "", name);
-    return type_is_plain(user->operands[index].type) && !(original && strchr(original->attributes, '('));
+    function_add_parameter(slice->to, user->operands[index].type,
+                           original ? snippet_attributes(original) : "", name);
+    return type_is_plain(user->operands[index].type);
 }
 
 static bool gather(Slice *slice)

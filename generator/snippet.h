@@ -11,6 +11,8 @@
 #define SNIPPET_BLOCK(program) FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0)
 
 bool snippet_is(const Program *program);
+/* Those of a parameter's attributes that hold in any function and at any position. */
+const char *snippet_attributes(const Parameter *parameter);
 /* The last operation, or the one before if the last only stores that one's result to keep it alive. */
 guint snippet_root_index(const Program *snippet);
 const Instruction *snippet_root(const Program *snippet);

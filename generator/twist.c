@@ -79,10 +79,10 @@ static const Type *retype(const Growth *growth, const Type *type)
     return type;
 }
 
-/* The position of the instruction that defines the operand, or -1. */
+/* The position of the earlier instruction that defines the operand, or -1. */
 static int find_definition(const Growth *growth, const Instruction *user, unsigned index)
 {
-    for (guint i = 0; i < growth->block->instructions->len; i++) {
+    for (guint i = 0; BLOCK_INSTRUCTION(growth->block, i) != user; i++) {
         const char *name = BLOCK_INSTRUCTION(growth->block, i)->name;
         if (name && instruction_operand_is(user, index, name)) {
             return (int)i;
@@ -107,7 +107,7 @@ static const char *grow_parameter(Growth *growth, const Instruction *user, unsig
                 uniform && was_uniform != random_percent(growth->builder->random, growth->flip_percent);
             const char *attributes = is_uniform                         ? uniform
                                      : was_uniform || type != old->type ? ""
-                                                                        : old->attributes;
+                                                                        : snippet_attributes(old);
             *copy = (Value){builder_add_parameter(growth->builder, type, attributes), type};
         }
         return copy->type == type ? copy->name : NULL;
@@ -348,6 +348,7 @@ static Value grow(Growth *growth, guint position)
         Twist own = twist == TWIST_SHAKE && form ? shake(builder->random, old, i)
                     : i == twisted               ? twist
                                                  : TWIST_NONE;
+        own = own == TWIST_RESPELL && !(form && FORM_OPERAND(form, i)->choices) ? TWIST_NONE : own;
         values[i] = own    ? twist_operand(growth, old, i, type, own)
                     : form ? old_value_for_form(growth, old, i, form)
                            : grow_operand(growth, old, i, type);

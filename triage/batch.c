@@ -126,9 +126,12 @@ static bool report_successes(const BatchPlan *plan, const GPtrArray *programs, c
                              const Outcome *outcome, guint count, GArray *deferred)
 {
     g_autoptr(GPtrArray) shares = share_hits(plan, merged, outcome);
+    /* There are no hits after a crash, or if the failure came before instruction selection. */
+    bool is_hint_enough = plan->is_screening && (!(plan->flags & COMPILE_COVERAGE) ||
+                                                 (outcome->output && g_bytes_get_size(outcome->output)));
     for (guint i = 0; i < count; i++) {
         guint index = merged->indices[i];
-        if (outcome->kind != KIND_OK && !plan->is_screening &&
+        if (outcome->kind != KIND_OK && !is_hint_enough &&
             !was_finished(programs->pdata[index], i, outcome)) {
             g_array_append_val(deferred, index);
         } else if (!plan->callback(&(BatchResult){index, NULL, shares->pdata[i]}, plan->context)) {
@@ -146,15 +149,19 @@ static guint find_suspect(const Merged *merged, const Outcome *outcome)
                : MIN(owner_of(outcome->function ? outcome->function + 1 : NULL), merged->width);
 }
 
-/* The time limit is for one program. */
+/*
+ * The time limit is for one program. Work in bulk takes two short cuts: a function that was emitted counts as
+ * compiled though its module was not finished, and one that uses up a program's time counts as hanging.
+ */
 static Outcome *compile(const BatchPlan *plan, const Merged *merged)
 {
     Limits limits = compiler_limits(plan->compiler);
     unsigned extra_ms = merged->width > 1 ? merged->text->len / BYTES_PER_MS : 0;
+    bool is_hasty = merged->width > 1 && compiler_is_impatient(plan->compiler);
     compiler_set_limits(plan->compiler, (Limits){limits.timeout_ms + extra_ms, limits.memory_mb,
-                                                 extra_ms ? limits.timeout_ms : 0});
+                                                 is_hasty ? limits.timeout_ms : 0});
     Outcome *outcome = compiler_compile(plan->compiler, plan->target, merged->text->str,
-                                        plan->flags | (merged->width > 1 ? COMPILE_PROGRESS : 0));
+                                        plan->flags | (is_hasty ? COMPILE_PROGRESS : 0));
     compiler_set_limits(plan->compiler, limits);
     return outcome;
 }
@@ -177,11 +184,12 @@ static void restore_name(Outcome *outcome, const Program *program)
     }
 }
 
-/* A crash or a lack of memory may be the work of the neighbours, and so may anything in a stateful back end.
+/* A crash or a passed limit may be the work of the neighbours, and so may anything in a stateful back end.
  */
 static bool needs_retrial(const BatchPlan *plan, const Outcome *outcome)
 {
-    return (outcome->kind >= KIND_ASSERTION && outcome->kind != KIND_HANG) ||
+    bool is_own_hang = outcome->kind == KIND_HANG && compiler_is_impatient(plan->compiler);
+    return (outcome->kind >= KIND_ASSERTION && !is_own_hang) ||
            target_backend(plan->target)->needs_new_machine;
 }
 

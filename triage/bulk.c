@@ -202,12 +202,11 @@ static void report_combinations(Bulk *bulk)
 void bulk_compile(const BulkPlan *plan, const GPtrArray *programs)
 {
     const Target *target = plan->batch.target;
-    bool screens = target_backend(target)->has_costly_functions && !target->flags;
-    /* Without the probe a bundle's coverage has no owner. */
-    bool loses_owners =
-        plan->batch.flags & COMPILE_COVERAGE && compiler_probe_problem(plan->batch.compiler, target);
-    bool is_safe =
-        plan->failure_rate * TYPICAL_MEMBERS < 1 && (screens ? !plan->choose_sequel : !loses_owners);
+    /* Without the probe a bundle's coverage would have no owner. */
+    bool bundles =
+        !(plan->batch.flags & COMPILE_COVERAGE) || !compiler_probe_problem(plan->batch.compiler, target);
+    bool screens = bundles && target_backend(target)->has_costly_functions && !target->flags;
+    bool is_safe = bundles && plan->failure_rate * TYPICAL_MEMBERS < 1 && !(screens && plan->choose_sequel);
 
     g_autofree bool *has_failed = g_new0(bool, programs->len);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(free_group);
