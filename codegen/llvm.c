@@ -13,6 +13,7 @@ static const struct {
                {"_ZN4llvm20SavePrettyStackStateEv", (void *)&llvm.save_stack},
                {"_ZN4llvm23RestorePrettyStackStateEPKv", (void *)&llvm.restore_stack},
                {"_ZN4llvm4errsEv", (void *)&llvm.error_stream},
+               {"_ZN4llvm9Intrinsic11getBaseNameEj", (void *)&llvm.intrinsic_name},
 #define SYMBOL(name) {"LLVM" #name, (void *)&llvm.name},
                LLVM_FUNCTIONS(SYMBOL)
 #undef SYMBOL

@@ -23,7 +23,7 @@
     X(GetEnumAttributeKindForName) X(GetFirstFunction) X(GetFirstTarget) X(GetFirstUse) X(GetIntrinsicID) \
     X(GetModuleContext) X(GetNextFunction) X(GetNextTarget) X(GetParamTypes) X(GetReturnType) \
     X(GetStringAttributeAtIndex) X(GetStringAttributeValue) X(GetTargetFromTriple) X(GetTargetName) \
-    X(GetValueName2) X(IntrinsicGetName) X(IntrinsicGetType) X(IntrinsicIsOverloaded) X(IsDeclaration) \
+    X(GetValueName2) X(IntrinsicGetType) X(IntrinsicIsOverloaded) X(IsDeclaration) \
     X(LookupIntrinsicID) X(ModuleCreateWithNameInContext) X(NormalizeTargetTriple) X(ParseCommandLineOptions) \
     X(ParseIRInContext) X(PrintModuleToString) X(PrintTypeToString) X(SetDataLayout) X(SetTarget) \
     X(StripModuleDebugInfo) X(TargetMachineEmitToMemoryBuffer) X(VerifyModule) X(IntTypeInContext) \
@@ -32,6 +32,12 @@
     X(DIBuilderCreateDebugLocation) X(DILocationGetLine) X(InstructionSetDebugLoc) X(GetFirstBasicBlock) \
     X(GetNextBasicBlock) X(GetFirstInstruction) X(GetNextInstruction) X(GetModuleDebugMetadataVersion)
 /* clang-format on */
+
+/* llvm::StringRef */
+typedef struct {
+    const char *start;
+    size_t length;
+} LlvmString;
 
 typedef void (*LlvmFatalHandler)(void *context, const char *reason, bool is_crash);
 
@@ -47,6 +53,7 @@ typedef struct {
     const void *(*save_stack)(void);
     void (*restore_stack)(const void *state);
     void *(*error_stream)(void);
+    LlvmString (*intrinsic_name)(unsigned id); /* LLVMIntrinsicGetName must not be given an overloaded one */
 } Llvm;
 
 extern Llvm llvm;

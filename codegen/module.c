@@ -154,9 +154,8 @@ void module_print(LLVMModuleRef module, GString *text)
             g_str_has_prefix(line, "declare ") ? g_strstr_len(line, end - line, "@llvm.") : NULL;
         unsigned id = name ? llvm.LookupIntrinsicID(name + 1, strcspn(name + 1, "(")) : 0;
         if (id) {
-            size_t length = 0;
-            const char *base = llvm.IntrinsicGetName(id, &length);
-            g_string_append_printf(text, " ; %.*s", (int)length, base);
+            LlvmString base = llvm.intrinsic_name(id);
+            g_string_append_printf(text, " ; %.*s", (int)base.length, base.start);
         }
         g_string_append_c(text, '\n');
         line = end + (*end != '\0');

@@ -205,18 +205,16 @@ static void describe_job(Job *job)
 static void read_name(void *data)
 {
     unsigned *id = data;
-    size_t length = 0;
-    const char *name = llvm.IntrinsicGetName(*id, &length);
-    *id = length && llvm.LookupIntrinsicID(name, length) == *id ? *id : 0;
+    LlvmString name = llvm.intrinsic_name(*id);
+    *id = name.length && llvm.LookupIntrinsicID(name.start, name.length) == *id ? *id : 0;
 }
 
 /* Ids run from 1 with no end mark: reading past the last gives rubbish, or a crash. */
 static void list_job(Job *job)
 {
     for (unsigned id = 1, checked = 1; guard_attempt(read_name, &checked) && checked; checked = ++id) {
-        size_t length = 0;
-        const char *name = llvm.IntrinsicGetName(id, &length);
-        g_string_append_c(g_string_append_len(job->output, name, (gssize)length), '\n');
+        LlvmString name = llvm.intrinsic_name(id);
+        g_string_append_c(g_string_append_len(job->output, name.start, (gssize)name.length), '\n');
     }
 }
 

@@ -154,9 +154,8 @@ void trial_begin(Trial *trial, const Dialect *dialect, unsigned id)
         context = guard_new_context();
         scratch = llvm.ModuleCreateWithNameInContext("", context);
     }
-    size_t length = 0;
-    const char *name = llvm.IntrinsicGetName(id, &length);
-    g_autofree char *terminated = g_strndup(name, length);
+    LlvmString name = llvm.intrinsic_name(id);
+    g_autofree char *terminated = g_strndup(name.start, name.length);
     *trial = (Trial){dialect, id, text_intern(terminated)};
     if (llvm.IntrinsicIsOverloaded(id)) {
         find_slots(trial);
