@@ -128,7 +128,8 @@ static Value compare_and_swap(Emitter *e, const Access *access, Value address, V
     if (LLVMGetAtomicSyncScopeID) {
         LLVMSetAtomicSyncScopeID(swap, scope_for(e, access->original));
     }
-    return member(e, swap, 0);
+    /* The memory may never have been written. */
+    return frozen(e, member(e, swap, 0));
 }
 
 static Value call_loop(Emitter *e, const Access *access, const char *stem, Value *operands, unsigned count,
@@ -192,7 +193,7 @@ static Rewrite rewrite_cmpxchg(Emitter *e, const Site *site, const Access *acces
     if (word == type && width_of(word) >= 32) {
         return no_instruction;
     }
-    Value x[] = {site->operands[0], reinterpreted(e, word, site->operands[1]),
+    Value x[] = {site->operands[0], settled(e, reinterpreted(e, word, site->operands[1])),
                  reinterpreted(e, word, site->operands[2])};
     Value seen = word == type ? call_loop(e, access, "cmpxchg", x, 3, swap_within_word)
                               : compare_and_swap(e, access, x[0], x[1], x[2]);
@@ -245,6 +246,8 @@ Rewrite rewrite_atomic(Emitter *e, const Site *site)
     bool stores = LLVMIsAStoreInst(site->instruction);
     access.kind = kind_named(stores ? "xchg" : site_after(site, "atomicrmw "));
     Value operands[] = {site->operands[stores], site->operands[!stores]};
+    /* A poison lane would spoil the whole word, and a poison word every later comparison with it. */
+    operands[1] = is_pointer(type) ? frozen(e, operands[1]) : settled(e, operands[1]);
     Value old = call_loop(e, &access, access.kind->kind, operands, 2, update_until_stored);
     return (Rewrite){"compare-and-swap", stores ? NULL : old};
 }

@@ -50,6 +50,11 @@ bool is_vector(Type type)
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }
 
+bool is_pointer(Type type)
+{
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
 bool is_pair(Type type)
 {
     return LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 2;
@@ -383,6 +388,19 @@ Value with_lane(Emitter *e, Value vector, unsigned index, Value x)
 Value frozen(Emitter *e, Value x)
 {
     return LLVMBuildFreeze(e->builder, x, "");
+}
+
+Value settled(Emitter *e, Value x)
+{
+    Type type = type_of(x);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMMetadataTypeKind || is_pointer(type) || LLVMIsAConstantInt(x) || LLVMIsAConstantFP(x) ||
+        LLVMIsAFreezeInst(LLVMIsABitCastInst(x) ? LLVMGetOperand(x, 0) : x)) {
+        return x;
+    }
+    /* Not every back end can freeze a float of a type that it lacks. */
+    bool as_bits = is_float(type) && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind;
+    return as_bits ? from_bits(e, type, frozen(e, bits(e, x))) : frozen(e, x);
 }
 
 Value intrinsic(Emitter *e, const char *name, Value *operands, unsigned count)

@@ -30,6 +30,7 @@ Type int_type(Emitter *e, unsigned width);
 Type float_type(Emitter *e);
 bool is_float(Type type); /* any scalar floating-point type */
 bool is_vector(Type type);
+bool is_pointer(Type type);
 bool is_pair(Type type);           /* a struct of two */
 Type scalar_of(Type type);         /* a vector's element, or else the type itself */
 unsigned width_of(Type type);      /* of a scalar integer or float, in bits */
@@ -107,6 +108,9 @@ Value member(Emitter *e, Value aggregate, unsigned index);
 Value lane(Emitter *e, Value vector, unsigned index);
 Value with_lane(Emitter *e, Value vector, unsigned index, Value x);
 Value frozen(Emitter *e, Value x);
+/* x as one definite value, which may be used twice or branched on: frozen, unless it is one already. Pointers
+ * stay as they are, since an undefined address is undefined behaviour in the original too. */
+Value settled(Emitter *e, Value x);
 /* Calls an intrinsic that is overloaded on the type of its first operand alone. */
 Value intrinsic(Emitter *e, const char *name, Value *operands, unsigned count);
 /* Calls an intrinsic with the given overloaded types. */

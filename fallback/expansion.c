@@ -48,14 +48,26 @@ const Expansion *expansion_find(const char *operation, Type operand, Type result
     return NULL;
 }
 
+static unsigned arity(const Expansion *row)
+{
+    return row->unary ? 1 : row->binary ? 2 : 3;
+}
+
+Value expansion_formula(Emitter *e, const Expansion *row, const Value *x)
+{
+    return row->unary    ? row->unary(e, x[0])
+           : row->binary ? row->binary(e, x[0], x[1])
+                         : row->ternary(e, x[0], x[1], x[2]);
+}
+
 static Value emit_body(Emitter *e, Value *operands, const void *data)
 {
     const Expansion *row = data;
-    if (row->unary) {
-        return row->unary(e, operands[0]);
+    Value x[3] = {0};
+    for (unsigned i = 0; i < arity(row); i++) {
+        x[i] = settled(e, operands[i]);
     }
-    return row->binary ? row->binary(e, operands[0], operands[1])
-                       : row->ternary(e, operands[0], operands[1], operands[2]);
+    return expansion_formula(e, row, x);
 }
 
 Value expansion_emit(Emitter *e, const Expansion *row, Type result, Value *operands)
@@ -69,7 +81,7 @@ Value expansion_emit(Emitter *e, const Expansion *row, Type result, Value *opera
     const char *stem = row->operation + (strncmp(row->operation, "llvm.", 5) == 0 ? 5 : 0);
     bool compares = strcmp(stem, "fcmp") == 0 || strcmp(stem, "icmp") == 0;
     snprintf(name, sizeof name, compares ? "%s%d" : "%s", stem, e->predicate);
-    return outline(&inner, name, result, operands, row->unary ? 1 : row->binary ? 2 : 3, emit_body, row);
+    return outline(&inner, name, result, operands, arity(row), emit_body, row);
 }
 
 Value expanded(Emitter *e, const char *operation, Type result, Value *operands)

@@ -21,7 +21,8 @@ enum {
  * takes the row for float, and truncates the result; so list them only if that would be wrong or wasteful.
  *
  * An expansion must not emit its own operation on its own type. It finds the result type in e->result and a
- * comparison's predicate in e->predicate; immediates and metadata arrive as operands. */
+ * comparison's predicate in e->predicate; immediates and metadata arrive as operands. No operand is undef
+ * or poison. */
 typedef struct {
     const char *operation; /* "llvm.pow", "fptoui", "fcmp"; NULL ends a table */
     unsigned operand;      /* the types of the first operand that the row takes */
@@ -51,6 +52,9 @@ const Expansion *expansion_find(const char *operation, Type operand, Type result
 
 /* Emits a row's expansion, or the call to it. */
 Value expansion_emit(Emitter *e, const Expansion *row, Type result, Value *operands);
+
+/* Emits the row's function alone, on operands that expansion_emit() has prepared. */
+Value expansion_formula(Emitter *e, const Expansion *row, const Value *operands);
 
 /* For one expansion to build on another: expands `operation`, which must have a row for these types. */
 Value expanded(Emitter *e, const char *operation, Type result, Value *operands);

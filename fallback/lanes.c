@@ -136,7 +136,7 @@ static Value compress(Emitter *e, const Site *site, unsigned i)
 
 static Value match(Emitter *e, const Site *site, unsigned i)
 {
-    Value x = lane(e, site->operands[0], i);
+    Value x = settled(e, lane(e, site->operands[0], i));
     Value found = truth(e, false);
     for (unsigned needle = 0; needle < lanes_of(site->operands[1]); needle++) {
         found = bit_or(e, equal(e, x, lane(e, site->operands[1], needle)), found);
@@ -212,7 +212,7 @@ static Value histogram(Emitter *e, const Site *site)
     unsigned alignment = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(e->module), type_of(amount));
     for (unsigned i = 0; i < lanes_of(site->operands[0]); i++) {
         Place bucket = {lane(e, site->operands[0], i), alignment};
-        Value active = lane(e, site->operands[2], i);
+        Value active = is_active(e, site->operands[2], NULL, i);
         store_if(e, active, bucket, combined(e, kind, load_if(e, active, bucket, amount), amount));
     }
     return NULL;

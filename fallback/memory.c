@@ -58,7 +58,7 @@ static void write_place(Emitter *e, Place place, Value x)
         Type bytes = bytes_around(e, place, type_of(x));
         Value others = bit_not(e, bit_range(bytes, place.first_bit, width_of(type_of(x))));
         Value kept = bit_and(e, frozen(e, load(e, place, bytes)), others);
-        x = bit_or(e, kept, shift_left_by(e, resize(e, bytes, x), place.first_bit));
+        x = bit_or(e, kept, shift_left_by(e, resize(e, bytes, settled(e, x)), place.first_bit));
     }
     LLVMSetAlignment(LLVMBuildStore(e->builder, x, pointer_to(e, type_of(x), place.address)),
                      place.alignment);

@@ -18,6 +18,6 @@ typedef struct {
 /* Where a lane of the vector at `address` lies. Packed lanes are taken as little-endian. */
 Place place_of_lane(Emitter *e, Type element, Value address, unsigned alignment, unsigned index);
 
-/* Each touches memory only if `condition` holds. */
+/* Each touches memory only if `condition`, which must be settled, holds. */
 Value load_if(Emitter *e, Value condition, Place place, Value otherwise);
 void store_if(Emitter *e, Value condition, Place place, Value x);

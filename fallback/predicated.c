@@ -6,7 +6,7 @@
 
 Value is_active(Emitter *e, Value mask, Value length, unsigned index)
 {
-    Value on = lane(e, mask, index);
+    Value on = settled(e, lane(e, mask, index));
     return length ? choose(e, above(e, length, like(length, index)), on, truth(e, false)) : on;
 }
 

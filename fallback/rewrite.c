@@ -22,11 +22,8 @@ static Rewrite (*const strategies[])(Emitter *, const Site *) = {
     rewrite_lanes,  rewrite_by_splitting, rewrite_by_table,      rewrite_by_promotion,
 };
 
-Rewrite rewrite(Emitter *e, const Site *site)
+static Rewrite by_first_strategy(Emitter *e, const Site *site)
 {
-    if (site_is_scalable(site)) {
-        return (Rewrite){.refusal = "a scalable vector has no fixed number of lanes to split into"};
-    }
     e->predicate = site->predicate;
     for (size_t i = 0; i < COUNT(strategies); i++) {
         Rewrite done = strategies[i](e, site);
@@ -35,6 +32,33 @@ Rewrite rewrite(Emitter *e, const Site *site)
         }
     }
     return (Rewrite){.refusal = "there is no expansion for this operation on this type"};
+}
+
+/* A condition, index, length or stride serves every lane, and all must see the same one. */
+static Rewrite with_integers_settled(Emitter *e, const Site *site)
+{
+    Site copy = *site;
+    for (unsigned i = 0; i < site->count; i++) {
+        if (type_class(type_of(site->operands[i])) == ON_INTEGER) {
+            copy.operands[i] = settled(e, site->operands[i]);
+        }
+    }
+    Rewrite done = by_first_strategy(e, &copy);
+    for (unsigned i = 0; i < site->count; i++) {
+        Value x = copy.operands[i];
+        if (x != site->operands[i] && x != done.value && !LLVMGetFirstUse(x)) {
+            LLVMInstructionEraseFromParent(x);
+        }
+    }
+    return done;
+}
+
+Rewrite rewrite(Emitter *e, const Site *site)
+{
+    if (site_is_scalable(site)) {
+        return (Rewrite){.refusal = "a scalable vector has no fixed number of lanes to split into"};
+    }
+    return with_integers_settled(e, site);
 }
 
 static bool is_exotic(Type type)

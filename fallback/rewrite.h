@@ -20,7 +20,7 @@ Rewrite rewrite(Emitter *e, const Site *site);
 /* Whether "all" covers the operation. */
 bool rewrite_by_default(Emitter *e, const Site *site);
 
-/* The strategies. */
+/* The strategies. Of a site's operands, the scalar integers come settled. */
 Rewrite rewrite_atomic(Emitter *e, const Site *site);
 Rewrite rewrite_constrained(Emitter *e, const Site *site);
 Rewrite rewrite_vector_access(Emitter *e, const Site *site);
@@ -40,5 +40,6 @@ bool takes_floats(const Site *site);
 /* The site's result type with every `from` in it, or every vector if `from` is NULL, made scalar `to`. */
 Type result_with(Emitter *e, Type result, Type from, Type to);
 
-/* Whether a lane is set in the mask and, unless `length` is NULL, below the vector length. */
+/* Whether a lane is set in the mask and, unless `length` is NULL, below the vector length. Never poison; each
+ * call may decide an undefined lane of the mask anew. */
 Value is_active(Emitter *e, Value mask, Value length, unsigned index);

@@ -18,11 +18,13 @@ static Type passed_as(Emitter *e, Type type)
 static Value emit_routine(Emitter *e, Value *parameters, const void *data)
 {
     const Routine *routine = data;
-    Value operands[COUNT(routine->operands)];
+    Value operands[COUNT(routine->operands)] = {0};
     for (size_t i = 0; i < COUNT(operands) && routine->operands[i]; i++) {
         operands[i] = from_bits(e, routine->operands[i], parameters[i]);
     }
-    return from_bits(e, e->result, expansion_emit(e, &routine->row, routine->result, operands));
+    Emitter inner = *e;
+    inner.result = routine->result;
+    return from_bits(e, e->result, expansion_formula(&inner, &routine->row, operands));
 }
 
 static Value call(Emitter *e, Expansion row, Value *operands, unsigned count)
