@@ -1,5 +1,6 @@
 /* Brings an atomic operation down, a step at a time, to a compare-and-swap of a 32- or 64-bit integer. */
 #include "fallback/memory.h"
+#include "fallback/platform.h"
 #include "fallback/rewrite.h"
 
 #include <llvm-c/Target.h>
@@ -166,7 +167,7 @@ static Value swap_within_word(Emitter *e, Value *parameters, const void *data)
     Type part = type_of(parameters[1]);
     Value offset = bit_and(e, reinterpreted(e, word, parameters[0]), integer(word, 3));
     Value address = element_at(e, int_type(e, 8), parameters[0], negate(e, offset));
-    if (LLVMByteOrder(LLVMGetModuleDataLayout(e->module)) == LLVMBigEndian) {
+    if (platform_endian(e) == ENDIAN_BIG) {
         offset = subtract(e, integer(word, 4 - width_of(part) / 8), offset);
     }
     Value shift = shift_left_by(e, offset, 3);

@@ -1,4 +1,5 @@
 /* Constrained floating point as the plain operation, where the constraints allow it. */
+#include "fallback/platform.h"
 #include "fallback/rewrite.h"
 
 #include <stdio.h>

@@ -1,6 +1,8 @@
 /* The half of the emitter that adds to the module: internal functions, their control flow, and tables. */
 #include "fallback/emitter.h"
 
+#include "fallback/platform.h"
+
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,27 +14,6 @@ enum {
     MAX_PARAMETERS = 8,
     MAX_NAME = 256
 };
-
-bool targets(Emitter *e, const char *architecture)
-{
-    return strncmp(LLVMGetTarget(e->module), architecture, strlen(architecture)) == 0;
-}
-
-static unsigned constant_address_space(Emitter *e)
-{
-    static const struct {
-        const char *architecture;
-        unsigned address_space;
-    } spaces[] = {{"nvptx", 1},   {"amdgcn", 4}, {"r600", 4},   {"spirv32", 2},
-                  {"spirv64", 2}, {"spir-", 2},  {"spir64", 2}, {"air", 2}};
-
-    for (size_t i = 0; i < COUNT(spaces); i++) {
-        if (targets(e, spaces[i].architecture)) {
-            return spaces[i].address_space;
-        }
-    }
-    return 0;
-}
 
 Value table_entry(Emitter *e, const char *name, Type type, const uint64_t *entries, unsigned count,
                   Value index)
@@ -47,7 +28,7 @@ Value table_entry(Emitter *e, const char *name, Type type, const uint64_t *entri
         for (unsigned i = 0; i < count; i++) {
             words[i] = integer(word, (int64_t)entries[i]);
         }
-        table = LLVMAddGlobalInAddressSpace(e->module, array, symbol, constant_address_space(e));
+        table = LLVMAddGlobalInAddressSpace(e->module, array, symbol, platform_table_space(e));
         LLVMSetInitializer(table, LLVMConstArray(word, words, count));
         LLVMSetGlobalConstant(table, true);
         LLVMSetLinkage(table, LLVMInternalLinkage);

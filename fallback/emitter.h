@@ -20,9 +20,6 @@ typedef struct {
     int predicate; /* its LLVMRealPredicate or LLVMIntPredicate, if it compares */
 } Emitter;
 
-/* Whether the module's triple starts so. */
-bool targets(Emitter *e, const char *architecture);
-
 /* Types */
 
 Type type_of(Value x);

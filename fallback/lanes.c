@@ -1,8 +1,8 @@
 /* Operations that move, count or pick the lanes of fixed vectors, with nothing but constant lane numbers. */
 #include "fallback/memory.h"
+#include "fallback/platform.h"
 #include "fallback/rewrite.h"
 
-#include <llvm-c/Target.h>
 #include <string.h>
 
 static unsigned lanes_of(Value x)
@@ -209,7 +209,7 @@ static Value histogram(Emitter *e, const Site *site)
 {
     const char *kind = site_after(site, "llvm.experimental.vector.histogram.");
     Value amount = site->operands[1];
-    unsigned alignment = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(e->module), type_of(amount));
+    unsigned alignment = platform_alignment(e, type_of(amount));
     for (unsigned i = 0; i < lanes_of(site->operands[0]); i++) {
         Place bucket = {lane(e, site->operands[0], i), alignment};
         Value active = is_active(e, site->operands[2], NULL, i);

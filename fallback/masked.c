@@ -1,8 +1,8 @@
 /* Loads and stores of vectors, plain, masked or predicated, one lane at a time. */
 #include "fallback/memory.h"
+#include "fallback/platform.h"
 #include "fallback/rewrite.h"
 
-#include <llvm-c/Target.h>
 #include <string.h>
 
 typedef enum {
@@ -28,6 +28,7 @@ static const Form forms[] = {
     {"llvm.masked.expandload", COMPACT},
     {"llvm.masked.compressstore", COMPACT},
     {"llvm.vp.load", CONSECUTIVE},
+    {"llvm.vp.load.ff", CONSECUTIVE},
     {"llvm.vp.store", CONSECUTIVE},
     {"llvm.vp.gather", SCATTERED},
     {"llvm.vp.scatter", SCATTERED},
@@ -46,7 +47,7 @@ static unsigned declared_alignment(const Site *site, unsigned operand)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
     LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(site->instruction, operand + 1, kind);
-    return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
+    return attribute ? alignment_after(1U << 31, LLVMGetEnumAttributeValue(attribute)) : 0;
 }
 
 static Access access_of(Emitter *e, const Site *site, Layout layout)
@@ -56,7 +57,7 @@ static Access access_of(Emitter *e, const Site *site, Layout layout)
     access.stored = LLVMGetTypeKind(site->result) == LLVMVoidTypeKind ? *next++ : NULL;
     access.address = *next++;
     if (!site_is_intrinsic(site)) {
-        access.alignment = LLVMGetAlignment(site->instruction);
+        access.alignment = alignment_of(site->instruction);
         return access;
     }
     access.alignment = declared_alignment(site, access.stored != NULL);
@@ -70,13 +71,25 @@ static Access access_of(Emitter *e, const Site *site, Layout layout)
     access.length = predicated ? *next : NULL;
     access.fill = predicated || access.stored ? NULL : *next;
     if (!access.alignment) {
-        access.alignment =
-            predicated ? LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(e->module), scalar_of(access.vector))
-                       : 1;
+        access.alignment = predicated ? platform_alignment(e, scalar_of(access.vector)) : 1;
     }
     return access;
 }
 
+/* A number of which x is a multiple, modulo 2^64. */
+static uint64_t known_factor(Value x)
+{
+    x = LLVMIsAFreezeInst(x) ? LLVMGetOperand(x, 0) : x;
+    LLVMOpcode opcode = LLVMIsAInstruction(x) ? LLVMGetInstructionOpcode(x) : 0;
+    Value factor = opcode == LLVMMul || opcode == LLVMShl ? LLVMGetOperand(x, 1) : x;
+    if (!LLVMIsAConstantInt(factor) || width_of(type_of(x)) > 64) {
+        return 1;
+    }
+    uint64_t value = LLVMConstIntGetZExtValue(factor);
+    return opcode == LLVMShl ? UINT64_C(1) << value % 64 : value;
+}
+
+/* Except in a gather or scatter, the alignment is that of the first address alone. */
 static Place place_of(Emitter *e, const Access *access, unsigned index, Value active_before)
 {
     Type element = scalar_of(access->vector);
@@ -87,13 +100,11 @@ static Place place_of(Emitter *e, const Access *access, unsigned index, Value ac
         Value stride = resize_signed(e, int_type(e, 64), access->stride);
         return (Place){
             element_at(e, int_type(e, 8), access->address, multiply(e, stride, like(stride, index))),
-            access->alignment};
+            alignment_after(access->alignment, known_factor(access->stride) * index)};
     }
-    case COMPACT: {
-        unsigned natural = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(e->module), element);
+    case COMPACT:
         return (Place){element_at(e, element, access->address, active_before),
-                       access->alignment < natural ? access->alignment : natural};
-    }
+                       alignment_after(access->alignment, (platform_size_factor(e, element) + 7) / 8)};
     default:
         return place_of_lane(e, element, access->address, access->alignment, index);
     }
@@ -120,32 +131,35 @@ static Value access_lanes(Emitter *e, const Access *access)
 }
 
 /* Only the first lane has to be read, and the call says how many were. */
-static Rewrite load_first_lane(Emitter *e, const Site *site)
+static Value load_first_lane(Emitter *e, Access access)
 {
-    Access access = access_of(e, site, CONSECUTIVE);
     access.length = resize(e, type_of(access.length), is_nonzero(e, access.length));
-    return (Rewrite){"split", pair(e, access_lanes(e, &access), access.length)};
+    return pair(e, access_lanes(e, &access), access.length);
+}
+
+static Rewrite rewrite_access(Emitter *e, const Site *site, Layout layout)
+{
+    if (!site_is_intrinsic(site) && LLVMGetVolatile(site->instruction)) {
+        return (Rewrite){.refusal = "a volatile access must not be split"};
+    }
+    Access access = access_of(e, site, layout);
+    if (layout == CONSECUTIVE && platform_size_factor(e, scalar_of(access.vector)) % 8 &&
+        platform_endian(e) != ENDIAN_LITTLE) {
+        return (Rewrite){.refusal =
+                             "there is no expansion for lanes that share bytes on a big-endian target"};
+    }
+    if (access.stride && is_vector(type_of(access.stride))) {
+        return ILL_TYPED;
+    }
+    return (Rewrite){"split", is_pair(site->result) ? load_first_lane(e, access) : access_lanes(e, &access)};
 }
 
 Rewrite rewrite_vector_access(Emitter *e, const Site *site)
 {
-    if (site_is(site, "llvm.vp.load.ff")) {
-        return load_first_lane(e, site);
-    }
     for (size_t i = 0; i < COUNT(forms); i++) {
-        if (!site_is(site, forms[i].operation) || !is_vector(site_type(site))) {
-            continue;
+        if (site_is(site, forms[i].operation) && is_vector(site_type(site))) {
+            return rewrite_access(e, site, forms[i].layout);
         }
-        if (!site_is_intrinsic(site) && LLVMGetVolatile(site->instruction)) {
-            return (Rewrite){.refusal = "a volatile access must not be split"};
-        }
-        LLVMTargetDataRef layout = LLVMGetModuleDataLayout(e->module);
-        if (LLVMByteOrder(layout) == LLVMBigEndian &&
-            LLVMSizeOfTypeInBits(layout, scalar_of(site_type(site))) % 8) {
-            break;
-        }
-        Access access = access_of(e, site, forms[i].layout);
-        return (Rewrite){"split", access_lanes(e, &access)};
     }
     return (Rewrite){0};
 }

@@ -2,6 +2,8 @@
  */
 #include "fallback/memory.h"
 
+#include "fallback/platform.h"
+
 #include <llvm-c/Target.h>
 #include <stdio.h>
 
@@ -16,16 +18,26 @@ Value element_at(Emitter *e, Type type, Value address, Value index)
     return LLVMBuildGEP2(e->builder, type, pointer_to(e, type, address), &index, 1, "");
 }
 
+unsigned alignment_of(Value instruction)
+{
+    /* The largest, 2^32, does not fit the C API's type. */
+    return LLVMGetAlignment(instruction) ? LLVMGetAlignment(instruction) : 1U << 31;
+}
+
+unsigned alignment_after(unsigned alignment, uint64_t offset)
+{
+    uint64_t both = alignment | offset;
+    return both & -both;
+}
+
 Place place_of_lane(Emitter *e, Type element, Value address, unsigned alignment, unsigned index)
 {
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(e->module);
-    unsigned width = LLVMSizeOfTypeInBits(layout, element);
-    unsigned offset = index * width / 8;
-    while (offset % alignment) {
-        alignment /= 2;
-    }
+    uint64_t width = platform_size_factor(e, element);
+    uint64_t offset = index * width / 8;
+    alignment = alignment_after(alignment, offset);
     Type i32 = int_type(e, 32);
-    if (width == 8 * LLVMABISizeOfType(layout, element)) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(e->module);
+    if (LLVMSizeOfTypeInBits(layout, element) == 8 * LLVMABISizeOfType(layout, element)) {
         return (Place){element_at(e, element, address, integer(i32, index)), alignment};
     }
     return (Place){element_at(e, int_type(e, 8), address, integer(i32, offset)), alignment, index * width % 8,

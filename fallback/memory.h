@@ -15,6 +15,11 @@ typedef struct {
     bool packed;        /* the bits after the value belong to another lane */
 } Place;
 
+/* Of a load, a store or an atomic instruction. */
+unsigned alignment_of(Value instruction);
+/* What is left of an alignment at any multiple of `offset` bytes. */
+unsigned alignment_after(unsigned alignment, uint64_t offset);
+
 /* Where a lane of the vector at `address` lies. Packed lanes are taken as little-endian. */
 Place place_of_lane(Emitter *e, Type element, Value address, unsigned alignment, unsigned index);
 

@@ -1,4 +1,5 @@
 /* Reductions, lane by lane and in order; and vector-predicated operations as plain ones. */
+#include "fallback/platform.h"
 #include "fallback/rewrite.h"
 
 #include <stdio.h>
