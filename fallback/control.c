@@ -4,7 +4,9 @@
 #include "fallback/platform.h"
 
 #include <assert.h>
+#include <search.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* PTX allows no dot in a name. */
@@ -55,23 +57,54 @@ static void append_type(char *name, Type type)
     *end = '\0';
 }
 
-/* A callee must be compiled for its caller's CPU, and treat subnormals as its caller does. */
-static const char *const inherited[] = {"target-cpu", "target-features", "denormal-fp-math",
-                                        "denormal-fp-math-f32"};
+/* A callee is compiled as its caller is: for its CPU and calling rules, in its floating-point mode, and with
+ * its checks. Licences such as "unsafe-fp-math" are left out, because the expansions depend on exact
+ * arithmetic. */
+static const char *const inherited[] = {
+    "target-cpu",
+    "target-features",
+    "tune-cpu",
+    "use-soft-float",
+    "min-legal-vector-width",
+    "prefer-vector-width",
+    "noimplicitfloat",
+    "noredzone",
+    "null_pointer_is_valid",
+    "denormal-fp-math",
+    "denormal-fp-math-f32",
+    "amdgpu-ieee",
+    "amdgpu-dx10-clamp",
+    "sanitize_address",
+    "sanitize_hwaddress",
+    "sanitize_memory",
+    "sanitize_thread",
+    "speculative_load_hardening",
+    "shadowcallstack",
+    "branch-target-enforcement",
+    "sign-return-address",
+    "sign-return-address-key",
+};
 
-static LLVMAttributeRef attribute_of(Value function, const char *key)
+/* A function is not found by its name: one from an earlier run may since have been specialized by opt. */
+typedef struct {
+    struct {
+        char stem[MAX_NAME];
+        Type signature;
+        LLVMAttributeRef attributes[COUNT(inherited)];
+    } key;
+    Value function;
+} Outlined;
+
+static int compare_outlined(const void *left, const void *right)
 {
-    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
+    return memcmp(left, right, sizeof((Outlined){0}).key);
 }
 
-static bool serves(Value function, Type signature, Value caller)
+LLVMAttributeRef attribute_of(Value function, const char *name)
 {
-    for (size_t i = 0; i < COUNT(inherited); i++) {
-        if (attribute_of(function, inherited[i]) != attribute_of(caller, inherited[i])) {
-            return false;
-        }
-    }
-    return LLVMGlobalGetValueType(function) == signature && !LLVMIsDeclaration(function);
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    return kind ? LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind)
+                : LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
 }
 
 void add_attribute(Emitter *e, Value function_or_call, const char *name)
@@ -81,17 +114,22 @@ void add_attribute(Emitter *e, Value function_or_call, const char *name)
         function_or_call, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(e->context, kind, 0));
 }
 
-static Value declare(Emitter *e, const char *symbol, Type signature, Value caller)
+static Value declare(Emitter *e, const Outlined *outlined)
 {
-    Value function = LLVMAddFunction(e->module, symbol, signature);
+    char symbol[MAX_NAME + 16];
+    snprintf(symbol, sizeof symbol, "%s", outlined->key.stem);
+    for (unsigned variant = 2; LLVMGetNamedFunction(e->module, symbol); variant++) {
+        snprintf(symbol, sizeof symbol, "%s_%u", outlined->key.stem, variant);
+    }
+    Value function = LLVMAddFunction(e->module, symbol, outlined->key.signature);
     LLVMSetLinkage(function, LLVMInternalLinkage);
     if (targets(e, "spir")) {
         LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
     }
     add_attribute(e, function, "nounwind");
     for (size_t i = 0; i < COUNT(inherited); i++) {
-        if (attribute_of(caller, inherited[i])) {
-            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_of(caller, inherited[i]));
+        if (outlined->key.attributes[i]) {
+            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, outlined->key.attributes[i]);
         }
     }
     return function;
@@ -114,6 +152,21 @@ static void define(Emitter *e, Value function, Body body, const void *data)
     LLVMDisposeBuilder(inner.builder);
 }
 
+/* Without memory, the function is only made again. */
+static void remember(Emitter *e, const Outlined *outlined)
+{
+    Outlined *copy = malloc(sizeof *copy);
+    if (copy && !tsearch(memcpy(copy, outlined, sizeof *copy), e->outlined, compare_outlined)) {
+        free(copy);
+    }
+}
+
+void outline_forget_all(Emitter *e)
+{
+    tdestroy(*e->outlined, free);
+    *e->outlined = NULL;
+}
+
 Value outline(Emitter *e, const char *name, Type result, Value *operands, unsigned count, Body body,
               const void *data)
 {
@@ -130,22 +183,19 @@ Value outline(Emitter *e, const char *name, Type result, Value *operands, unsign
     if (count == 0 || result != types[count - 1]) {
         append_type(stem, result);
     }
-    Type signature = LLVMFunctionType(result, types, count, false);
-    Value caller = LLVMGetBasicBlockParent(current_block(e));
-
-    char symbol[MAX_NAME + 16];
-    Value function = LLVMGetNamedFunction(e->module, stem);
-    snprintf(symbol, sizeof symbol, "%s", stem);
-    for (unsigned variant = 2; function && !serves(function, signature, caller); variant++) {
-        snprintf(symbol, sizeof symbol, "%s_%u", stem, variant);
-        function = LLVMGetNamedFunction(e->module, symbol);
+    Outlined wanted = {.key.signature = LLVMFunctionType(result, types, count, false)};
+    memcpy(wanted.key.stem, stem, strlen(stem) + 1);
+    for (size_t i = 0; i < COUNT(inherited); i++) {
+        wanted.key.attributes[i] = attribute_of(current_function(e), inherited[i]);
     }
-    if (!function) {
-        function = declare(e, symbol, signature, caller);
-        define(e, function, body, data);
+    Outlined **made = tfind(&wanted, e->outlined, compare_outlined);
+    wanted.function = made ? (*made)->function : declare(e, &wanted);
+    if (!made) {
+        remember(e, &wanted);
+        define(e, wanted.function, body, data);
     }
-    Value call = LLVMBuildCall2(e->builder, signature, function, operands, count, "");
-    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    Value call = LLVMBuildCall2(e->builder, wanted.key.signature, wanted.function, operands, count, "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(wanted.function));
     return call;
 }
 
@@ -156,9 +206,14 @@ Value sealed(Emitter *e, Value call)
     return call;
 }
 
+Value current_function(Emitter *e)
+{
+    return LLVMGetBasicBlockParent(current_block(e));
+}
+
 Block new_block(Emitter *e, const char *name)
 {
-    return LLVMAppendBasicBlockInContext(e->context, LLVMGetBasicBlockParent(current_block(e)), name);
+    return LLVMAppendBasicBlockInContext(e->context, current_function(e), name);
 }
 
 Block current_block(Emitter *e)

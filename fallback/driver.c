@@ -213,10 +213,12 @@ static IselFallbackReport *run(Driver driver, LLVMModuleRef module)
         return NULL;
     }
     LLVMContextRef context = LLVMGetModuleContext(module);
-    driver.emitter = (Emitter){context, module, LLVMCreateBuilderInContext(context)};
+    void *outlined = NULL;
+    driver.emitter = (Emitter){context, module, LLVMCreateBuilderInContext(context), &outlined};
     for (unsigned round = 1; run_round(&driver); round++) {
         driver.last_round = round == MAX_ROUNDS;
     }
+    outline_forget_all(&driver.emitter);
     LLVMDisposeBuilder(driver.emitter.builder);
     if (driver.out_of_memory) {
         isel_fallback_report_free(driver.report);

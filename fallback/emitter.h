@@ -16,8 +16,9 @@ typedef struct {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    Type result;   /* of the operation being expanded */
-    int predicate; /* its LLVMRealPredicate or LLVMIntPredicate, if it compares */
+    void **outlined; /* the root of the tree of functions that outline() has made */
+    Type result;     /* of the operation being expanded */
+    int predicate;   /* its LLVMRealPredicate or LLVMIntPredicate, if it compares */
 } Emitter;
 
 /* Types */
@@ -123,14 +124,19 @@ Value table_entry(Emitter *e, const char *name, Type type, const uint64_t *entri
 
 typedef Value (*Body)(Emitter *e, Value *parameters, const void *data);
 
-/* Calls an internal function that returns what `body` emits. It is made once per module, name and signature,
+/* Calls an internal function that returns what `body` emits. It is made once per run, name and signature,
  * so the name must tell apart whatever else the body depends on. At most 8 operands. */
 Value outline(Emitter *e, const char *name, Type result, Value *operands, unsigned count, Body body,
               const void *data);
 
+void outline_forget_all(Emitter *e);
+
 /* Keeps opt out of the function that outline() called, where it would only undo the expansion. */
 Value sealed(Emitter *e, Value call);
 void add_attribute(Emitter *e, Value function_or_call, const char *name);
+/* A function's attribute, of either the built-in or the string kind, or NULL. */
+LLVMAttributeRef attribute_of(Value function, const char *name);
+Value current_function(Emitter *e);
 
 /* The rest is only for the body of an outlined function. */
 
