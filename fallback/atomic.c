@@ -1,20 +1,13 @@
 /* Brings an atomic operation down, a step at a time, to a compare-and-swap of a 32- or 64-bit integer. */
+#include "fallback/effects.h"
 #include "fallback/memory.h"
+#include "fallback/ordering.h"
 #include "fallback/platform.h"
 #include "fallback/rewrite.h"
 
 #include <llvm-c/Target.h>
 #include <stdio.h>
 #include <string.h>
-
-/* New in LLVM 20. Without them a named scope becomes the system's, which contains it. */
-unsigned LLVMGetAtomicSyncScopeID(LLVMValueRef AtomicInst) __attribute__((weak));
-void LLVMSetAtomicSyncScopeID(LLVMValueRef AtomicInst, unsigned SSID) __attribute__((weak));
-unsigned LLVMGetSyncScopeID(LLVMContextRef C, const char *Name, size_t SLen) __attribute__((weak));
-
-static const Rewrite no_instruction = {
-    .refusal = "the target has no compare-and-swap of this size on this memory, and a lock "
-               "would not be atomic"};
 
 typedef Value (*Update)(Emitter *e, Value old, Value x);
 
@@ -76,27 +69,24 @@ static const Kind kinds[] = {
 
 /* What the replacement keeps of the original. */
 typedef struct {
-    Value original;
-    LLVMAtomicOrdering success, failure;
+    Ordering ordering;
+    Value address;
+    Type word; /* what is compared and swapped: an integer, or a pointer that cannot be made one */
+    unsigned alignment;
+    bool is_volatile;
     const Kind *kind;
 } Access;
 
-static Access access_of(Value instruction)
+static Access access_of(Emitter *e, const Site *site)
 {
-    if (LLVMIsAAtomicCmpXchgInst(instruction)) {
-        return (Access){instruction, LLVMGetCmpXchgSuccessOrdering(instruction),
-                        LLVMGetCmpXchgFailureOrdering(instruction)};
+    Value original = site->instruction;
+    Type type = site_type(site);
+    Access access = {ordering_of(original), site->operands[LLVMIsAStoreInst(original) != NULL], type,
+                     alignment_of(original), LLVMGetVolatile(original)};
+    if (!is_pointer(type) || platform_knows_bits(e, type)) {
+        access.word = int_type(e, LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(e->module), type));
     }
-    LLVMAtomicOrdering ordering = LLVMGetOrdering(instruction);
-    ordering = ordering == LLVMAtomicOrderingUnordered ? LLVMAtomicOrderingMonotonic : ordering;
-    /* A load takes its value from a comparison that failed; the others try again. */
-    return (Access){instruction, ordering,
-                    LLVMIsALoadInst(instruction) ? ordering : LLVMAtomicOrderingMonotonic};
-}
-
-static Type word_for(Emitter *e, Type type)
-{
-    return int_type(e, LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(e->module), type));
+    return access;
 }
 
 static Value reinterpreted(Emitter *e, Type type, Value x)
@@ -104,30 +94,21 @@ static Value reinterpreted(Emitter *e, Type type, Value x)
     if (type == type_of(x)) {
         return x;
     }
-    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind) {
+    if (is_pointer(type)) {
         return LLVMBuildIntToPtr(e->builder, x, type, "");
     }
-    return LLVMGetTypeKind(type_of(x)) == LLVMPointerTypeKind ? LLVMBuildPtrToInt(e->builder, x, type, "")
-                                                              : from_bits(e, type, x);
-}
-
-/* Before sm_90, LLVM writes a compare-and-swap on a cluster that ptxas rejects. The device contains the
- * cluster. */
-static unsigned scope_for(Emitter *e, Value original)
-{
-    unsigned scope = LLVMGetAtomicSyncScopeID(original);
-    bool is_cluster =
-        targets(e, "nvptx") && scope == LLVMGetSyncScopeID(e->context, "cluster", strlen("cluster"));
-    return is_cluster ? LLVMGetSyncScopeID(e->context, "device", strlen("device")) : scope;
+    return is_pointer(type_of(x)) ? LLVMBuildPtrToInt(e->builder, x, type, "") : from_bits(e, type, x);
 }
 
 static Value compare_and_swap(Emitter *e, const Access *access, Value address, Value expected, Value desired)
 {
     Value swap = LLVMBuildAtomicCmpXchg(e->builder, pointer_to(e, type_of(desired), address), expected,
-                                        desired, access->success, access->failure, false);
-    LLVMSetVolatile(swap, LLVMGetVolatile(access->original));
-    if (LLVMGetAtomicSyncScopeID) {
-        LLVMSetAtomicSyncScopeID(swap, scope_for(e, access->original));
+                                        desired, access->ordering.success, access->ordering.failure, false);
+    LLVMSetVolatile(swap, access->is_volatile);
+    ordering_copy_scope(e, &access->ordering, swap);
+    /* The builder would go by a size that may be only its guess. */
+    if (is_pointer(access->word)) {
+        LLVMSetAlignment(swap, access->alignment);
     }
     /* The memory may never have been written. */
     return frozen(e, member(e, swap, 0));
@@ -137,9 +118,10 @@ static Value call_loop(Emitter *e, const Access *access, const char *stem, Value
                        Body body)
 {
     char name[96];
-    snprintf(name, sizeof name, "atomic_%s_%d%d%d_%u", stem, access->success, access->failure,
-             LLVMGetVolatile(access->original),
-             LLVMGetAtomicSyncScopeID ? LLVMGetAtomicSyncScopeID(access->original) : 0);
+    snprintf(name, sizeof name,
+             is_pointer(access->word) ? "atomic_%s_%d%d%d_%u_align%u" : "atomic_%s_%d%d%d_%u", stem,
+             access->ordering.success, access->ordering.failure, access->is_volatile,
+             ordering_scope_number(&access->ordering), access->alignment);
     return outline(e, name, type_of(operands[1]), operands, count, body, access);
 }
 
@@ -148,9 +130,9 @@ static Value update_until_stored(Emitter *e, Value *parameters, const void *data
 {
     const Access *access = data;
     Value x = parameters[1];
-    Type word = word_for(e, type_of(x));
+    Type word = access->word;
     Loop loop = loop_begin(e);
-    Value guess = loop_variable(e, &loop, integer(word, 0));
+    Value guess = loop_variable(e, &loop, LLVMConstNull(word));
     Value old = reinterpreted(e, type_of(x), guess);
     Value updated =
         access->kind->update ? access->kind->update(e, old, x) : combined(e, access->kind->operation, old, x);
@@ -187,18 +169,16 @@ static Value swap_within_word(Emitter *e, Value *parameters, const void *data)
     return found;
 }
 
-static Rewrite rewrite_cmpxchg(Emitter *e, const Site *site, const Access *access)
+static Value swap_once(Emitter *e, const Site *site, const Access *access)
 {
     Type type = site_type(site);
-    Type word = word_for(e, type);
-    if (word == type && width_of(word) >= 32) {
-        return no_instruction;
-    }
-    Value x[] = {site->operands[0], settled(e, reinterpreted(e, word, site->operands[1])),
-                 reinterpreted(e, word, site->operands[2])};
-    Value seen = word == type ? call_loop(e, access, "cmpxchg", x, 3, swap_within_word)
-                              : compare_and_swap(e, access, x[0], x[1], x[2]);
-    return (Rewrite){"compare-and-swap", pair(e, reinterpreted(e, type, seen), equal(e, seen, x[1]))};
+    Value expected = settled(e, reinterpreted(e, access->word, site->operands[1]));
+    Value x[] = {access->address, expected, reinterpreted(e, access->word, site->operands[2])};
+    /* The word may reach past the end of the object, from which opt would conclude that it is another's. */
+    Value seen = access->word == type ? sealed(e, call_loop(e, access, "cmpxchg", x, 3, swap_within_word))
+                                      : compare_and_swap(e, access, x[0], x[1], x[2]);
+    Value old = reinterpreted(e, type, seen);
+    return pair(e, old, equal(e, seen, expected));
 }
 
 static const Kind *kind_named(const char *name)
@@ -220,35 +200,112 @@ bool is_atomic_operation(const char *name)
            strcmp(name, "store atomic") == 0;
 }
 
-Rewrite rewrite_atomic(Emitter *e, const Site *site)
+const char *atomic_plain_operation(const Site *site)
 {
-    if (!is_atomic_operation(site->operation)) {
-        return (Rewrite){0};
+    const char *name = site_after(site, "atomicrmw ");
+    const Kind *kind = name ? kind_named(name) : NULL;
+    return kind ? kind->operation : NULL;
+}
+
+static bool is_load_or_store(const Site *site)
+{
+    return site_is(site, "load atomic") || site_is(site, "store atomic");
+}
+
+/* A poison lane would spoil the whole word, and a poison word every later comparison with it. */
+static Value operand_to_store(Emitter *e, const Site *site)
+{
+    Value x = site->operands[site_is(site, "store atomic") ? 0 : 1];
+    return is_pointer(type_of(x)) ? frozen(e, x) : settled(e, x);
+}
+
+static Value by_swapping(Emitter *e, const Site *site, Access *access)
+{
+    if (site_is(site, "cmpxchg")) {
+        return swap_once(e, site, access);
     }
-    Type type = site_type(site);
-    Type word = word_for(e, type);
-    if (LLVMGetAlignment(site->instruction) * 8 < width_of(word)) {
-        return (Rewrite){.refusal = "no compare-and-swap works on a misaligned address"};
+    if (is_load_or_store(site)) {
+        effects_allow_both(current_function(e));
     }
-    if (width_of(word) > 64 && targets(e, "spir")) {
+    if (site_is(site, "load atomic")) {
+        Value zero = LLVMConstNull(access->word);
+        return reinterpreted(e, site->result, compare_and_swap(e, access, access->address, zero, zero));
+    }
+    bool stores = site_is(site, "store atomic");
+    access->kind = kind_named(stores ? "xchg" : site_after(site, "atomicrmw "));
+    Value operands[] = {access->address, operand_to_store(e, site)};
+    Value old = call_loop(e, access, access->kind->kind, operands, 2, update_until_stored);
+    return stores ? NULL : old;
+}
+
+static Value by_relaxing(Emitter *e, const Site *site, const Access *access)
+{
+    bool loads = site_is(site, "load atomic");
+    Value address = pointer_to(e, access->word, access->address);
+    Value relaxed =
+        loads
+            ? LLVMBuildLoad2(e->builder, access->word, address, "")
+            : LLVMBuildStore(e->builder, reinterpreted(e, access->word, operand_to_store(e, site)), address);
+    LLVMSetAlignment(relaxed, access->alignment);
+    LLVMSetVolatile(relaxed, access->is_volatile);
+    ordering_relax(e, relaxed);
+    return loads ? reinterpreted(e, site->result, relaxed) : NULL;
+}
+
+static const char *objection_to_widening(Emitter *e, const Access *access)
+{
+    if (access->is_volatile) {
+        return "a volatile access must not be widened to the word around it";
+    }
+    if (platform_endian(e) == ENDIAN_DISPUTED) {
+        return "the triple is big-endian and the data layout is not, so the place within a word is unknown";
+    }
+    return platform_is_integral(e, type_of(access->address))
+               ? NULL
+               : "a non-integral pointer does not tell its place within a word";
+}
+
+static const char *objection_to_swapping(Emitter *e, const Site *site, const Access *access)
+{
+    static const char no_instruction[] =
+        "the target has no compare-and-swap of this size on this memory, and a lock would not be atomic";
+    if (!is_pointer(access->word) && width_of(access->word) > 64 && targets(e, "spir")) {
         return no_instruction;
     }
-    if (is_vector(type) && LLVMGetTypeKind(scalar_of(type)) == LLVMPointerTypeKind) {
+    if (is_load_or_store(site) && access->is_volatile) {
+        return "a volatile load must not write, nor a volatile store read, as a compare-and-swap would";
+    }
+    if (site_is(site, "load atomic") && effects_is_constant(e, access->address)) {
+        return "a compare-and-swap would write to constant memory";
+    }
+    const char *objection = NULL;
+    if (site_is(site, "cmpxchg") && access->word == site_type(site)) {
+        objection = is_pointer(access->word)
+                        ? "the data layout does not give this pointer the bits of an integer"
+                    : width_of(access->word) >= 32 ? no_instruction
+                                                   : objection_to_widening(e, access);
+    }
+    return objection ? objection : ordering_objection(e, &access->ordering);
+}
+
+Rewrite rewrite_atomic(Emitter *e, const Site *site)
+{
+    if (!is_atomic_operation(site->operation) ||
+        (is_vector(site_type(site)) && is_pointer(scalar_of(site_type(site))))) {
         return (Rewrite){0};
     }
-    Access access = access_of(site->instruction);
-    if (site_is(site, "cmpxchg")) {
-        return rewrite_cmpxchg(e, site, &access);
+    Access access = access_of(e, site);
+    unsigned size = is_pointer(access.word) ? 0 : width_of(access.word) / 8;
+    if (access.alignment < size) {
+        return (Rewrite){.refusal = "no compare-and-swap works on a misaligned address"};
     }
-    if (LLVMIsALoadInst(site->instruction)) {
-        Value seen = compare_and_swap(e, &access, site->operands[0], integer(word, 0), integer(word, 0));
-        return (Rewrite){"compare-and-swap", reinterpreted(e, type, seen)};
+    bool relaxes = is_load_or_store(site) && size <= 8 && ordering_prefers_relaxed(e, &access.ordering);
+    const char *objection = relaxes ? NULL : objection_to_swapping(e, site, &access);
+    if (objection) {
+        return (Rewrite){.refusal = objection};
     }
-    bool stores = LLVMIsAStoreInst(site->instruction);
-    access.kind = kind_named(stores ? "xchg" : site_after(site, "atomicrmw "));
-    Value operands[] = {site->operands[stores], site->operands[!stores]};
-    /* A poison lane would spoil the whole word, and a poison word every later comparison with it. */
-    operands[1] = is_pointer(type) ? frozen(e, operands[1]) : settled(e, operands[1]);
-    Value old = call_loop(e, &access, access.kind->kind, operands, 2, update_until_stored);
-    return (Rewrite){"compare-and-swap", stores ? NULL : old};
+    ordering_fence_before(e, &access.ordering);
+    Value result = relaxes ? by_relaxing(e, site, &access) : by_swapping(e, site, &access);
+    ordering_fence_after(e, &access.ordering);
+    return (Rewrite){relaxes ? "fences" : "compare-and-swap", result};
 }

@@ -1,5 +1,6 @@
 /* Finds the requested operations in a module and replaces them, round after round, until none is left. */
 #include "fallback/isel_fallback.h"
+#include "fallback/ordering.h"
 #include "fallback/rewrite.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -176,7 +177,7 @@ static bool visit(Driver *driver, Value *cursor)
     if (driver->only_surveys) {
         record(driver, &site, (Rewrite){0});
     }
-    if (!is_requested(driver, &site)) {
+    if (!is_requested(driver, &site) || ordering_is_relaxed(&driver->emitter, instruction)) {
         return false;
     }
     Emitter *e = &driver->emitter;

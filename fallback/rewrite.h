@@ -31,6 +31,8 @@ Rewrite rewrite_by_splitting(Emitter *e, const Site *site);
 Rewrite rewrite_by_promotion(Emitter *e, const Site *site);
 
 bool is_atomic_operation(const char *name);
+/* The operation that an atomicrmw applies, or NULL if there is none or the site is something else. */
+const char *atomic_plain_operation(const Site *site);
 
 /* Whether each lane of the result depends on that lane of the operands alone. */
 bool is_elementwise(const Site *site);

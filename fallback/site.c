@@ -2,6 +2,7 @@
 #include "fallback/site.h"
 
 #include <assert.h>
+#include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -73,15 +74,30 @@ static const Instruction *instruction_named(const char *name)
     return NULL;
 }
 
+/* To print the instruction itself, LLVM would number every value of the module. */
+char *atomic_text(Value instruction)
+{
+    Value copy = LLVMInstructionClone(instruction);
+    for (int i = 0; i < LLVMGetNumOperands(copy); i++) {
+        LLVMSetOperand(copy, i, LLVMGetPoison(type_of(LLVMGetOperand(copy, i))));
+    }
+    size_t count = 0;
+    LLVMValueMetadataEntry *metadata = LLVMInstructionGetAllMetadataOtherThanDebugLoc(copy, &count);
+    for (size_t i = 0; i < count; i++) {
+        LLVMSetMetadata(copy, LLVMValueMetadataEntriesGetKind(metadata, i), NULL);
+    }
+    LLVMDisposeValueMetadataEntries(metadata);
+    LLVMInstructionSetDebugLoc(copy, NULL);
+    char *text = LLVMPrintValueToString(copy);
+    LLVMDeleteInstruction(copy);
+    return text;
+}
+
 /* The C API has no value for the newer kinds in the release that brought them, so read the text. */
 static void name_atomicrmw(Site *site)
 {
-    char *text = LLVMPrintValueToString(site->instruction);
-    const char *name = text + strspn(text, " ");
-    if (strncmp(name, "%\"", 2) == 0) {
-        name = strchr(name + 2, '"');
-    }
-    const char *kind = strstr(name, "= atomicrmw ") + strlen("= atomicrmw ");
+    char *text = atomic_text(site->instruction);
+    const char *kind = strstr(text, "atomicrmw ") + strlen("atomicrmw ");
     if (LLVMGetVolatile(site->instruction)) {
         kind += strlen("volatile ");
     }

@@ -31,6 +31,9 @@ void site_rename(Site *site, const char *name);
 void site_read_predicate(Site *site, Value metadata);
 bool metadata_is(Value x, const char *text);
 
+/* An atomic instruction as LLVM prints it, without its name and operands. For LLVMDisposeMessage(). */
+char *atomic_text(Value instruction);
+
 /* The type that the operation works on, and the type that it converts to, or NULL. */
 Type site_type(const Site *site);
 Type site_target_type(const Site *site);
