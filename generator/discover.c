@@ -209,7 +209,7 @@ static void read_name(void *data)
     *id = name.length && llvm.LookupIntrinsicID(name.start, name.length) == *id ? *id : 0;
 }
 
-/* Ids run from 1 with no end mark: reading past the last gives rubbish, or a crash. */
+/* Ids run from 1 with no end mark: reading past the last gives rubbish, a crash or a failed assertion. */
 static void list_job(Job *job)
 {
     for (unsigned id = 1, checked = 1; guard_attempt(read_name, &checked) && checked; checked = ++id) {

@@ -5,11 +5,13 @@
 #include "generator/hints.h"
 #include "generator/syntax.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MARKER_LANES = 16,
-    MARKER_BITS = 1000, /* slot N is marked by <16 x i(1000 + 8N)> */
+    MAX_PARTS = 8,      /* into which a signature divides a vector's lanes */
+    MARKER_LANES = 840, /* divides into any number of parts up to that */
+    MARKER_BITS = 1000, /* slot N is marked by <840 x i(1000 + 8N)> */
 };
 
 static const char *const integer_choices[] = {"0", "1",  "2",  "3",  "4",  "5",   "7",
@@ -96,9 +98,12 @@ static void write_declaration(void *data)
     llvm.DeleteFunction(function);
 }
 
-/* LLVM does not check the types that it is given here, and may crash on them. */
+/* Only a build with assertions checks the types that it is given here. Another may crash on them. */
 static char *declare(const Trial *trial, const Overload *overload)
 {
+    if (!trial->slot_count && llvm.IntrinsicIsOverloaded(trial->id)) {
+        return NULL; /* its slots were not found */
+    }
     g_autoptr(GString) text = g_string_new("declare ");
     return guard_attempt(write_declaration, &(Declaring){trial, overload, text}) ? g_strdup(text->str) : NULL;
 }
@@ -112,6 +117,24 @@ static Overload marker_types(void)
     return markers;
 }
 
+/* Puts N for the markers' lanes, and 2N or N/2 for what is derived from them. */
+static gboolean name_lanes(const GMatchInfo *match, GString *text, gpointer unused)
+{
+    (void)unused;
+    g_autofree char *number = g_match_info_fetch(match, 0);
+    unsigned lanes = strtoul(number, NULL, 10);
+    if (lanes == MARKER_LANES) {
+        g_string_append_c(text, 'N');
+    } else if (lanes % MARKER_LANES == 0) {
+        g_string_append_printf(text, "%uN", lanes / MARKER_LANES);
+    } else if (MARKER_LANES % lanes == 0 && MARKER_LANES / lanes <= MAX_PARTS) {
+        g_string_append_printf(text, "N/%u", MARKER_LANES / lanes);
+    } else {
+        g_string_append(text, number);
+    }
+    return FALSE;
+}
+
 char *trial_signature(const Trial *trial)
 {
     Overload markers = marker_types();
@@ -119,7 +142,7 @@ char *trial_signature(const Trial *trial)
     if (!declaration) {
         return NULL;
     }
-    GString *text = g_string_new_len(declaration, strstr(declaration, " ;") - declaration);
+    g_autoptr(GString) text = g_string_new_len(declaration, strstr(declaration, " ;") - declaration);
     for (unsigned i = 0; i < trial->slot_count; i++) {
         g_autofree char *slot = g_strdup_printf("T%u", i);
         g_autofree char *element = g_strconcat("element of ", slot, NULL);
@@ -127,7 +150,38 @@ char *trial_signature(const Trial *trial)
         g_string_replace(text, type_mangled(markers.types[i]), slot, 0);
         g_string_replace(text, markers.types[i]->element->text, element, 0);
     }
-    return g_string_free(text, FALSE);
+    return g_regex_replace_eval(text_regex("(?<=<)[1-9]\\d*"), text->str, -1, 0, 0, name_lanes, NULL, NULL);
+}
+
+static bool mentions_vector(const char *declaration, unsigned lanes, unsigned bits)
+{
+    g_autofree char *type = g_strdup_printf("<%u x i%u>", lanes, bits);
+    return strstr(declaration, type) != NULL;
+}
+
+/* Whether the slot's lanes are also taken as integers, which an integer marker cannot show. */
+static bool is_reinterpreted(const Trial *trial, unsigned slot)
+{
+    Overload markers = marker_types();
+    markers.types[slot] = type_format("<%d x x86_fp80>", MARKER_LANES);
+    g_autofree char *declaration = declare(trial, &markers);
+    return declaration && mentions_vector(declaration, MARKER_LANES, 80);
+}
+
+static Slot study_slot(const Trial *trial, const char *marked, unsigned index)
+{
+    unsigned bits = MARKER_BITS + 8 * index;
+    g_autofree char *reshaped = g_strdup_printf("(?<!<%d x |v%d)i%u\\b", MARKER_LANES, MARKER_LANES, bits);
+    g_autofree char *resized = g_strdup_printf(" i(%u|%u|%u)>", bits * 2, bits / 2, bits / 4);
+    Slot slot = {.needs_integer = g_regex_match_simple(resized, marked, 0, 0), .parts = 1};
+    slot.needs_vector = g_regex_match_simple(reshaped, marked, 0, 0) ||
+                        mentions_vector(marked, MARKER_LANES * 2, bits / 2) ||
+                        mentions_vector(marked, MARKER_LANES * 4, bits / 4) ||
+                        (!slot.needs_integer && is_reinterpreted(trial, index));
+    for (unsigned parts = 2; parts <= MAX_PARTS; parts++) {
+        slot.parts *= mentions_vector(marked, MARKER_LANES / parts, bits) ? parts : 1;
+    }
+    return slot;
 }
 
 /* Marker types show how many slots there are, and how the other types follow from them. */
@@ -138,13 +192,10 @@ static void find_slots(Trial *trial)
     g_autofree char *text = declare(trial, &markers);
     trial->slot_count = 0;
     for (unsigned i = 0; text && i < TRIAL_MAX_SLOTS; i++) {
-        unsigned bits = MARKER_BITS + 8 * i;
         trial->slot_count = strstr(text, markers.types[i]->text) ? i + 1 : trial->slot_count;
-        g_autofree char *reshaped =
-            g_strdup_printf("(?<!<%d x |v%d)i%u\\b", MARKER_LANES, MARKER_LANES, bits);
-        g_autofree char *resized = g_strdup_printf(" i(%u|%u|%u)>", bits * 2, bits / 2, bits / 4);
-        trial->needs_vector |= (unsigned)g_regex_match_simple(reshaped, text, 0, 0) << i;
-        trial->needs_integer |= (unsigned)g_regex_match_simple(resized, text, 0, 0) << i;
+    }
+    for (unsigned i = 0; i < trial->slot_count; i++) {
+        trial->slots[i] = study_slot(trial, text, i);
     }
 }
 
@@ -300,15 +351,17 @@ static char *first_call(Trial *trial, Form *form)
     return objection;
 }
 
+/* What LLVM asserts as it derives the other types. A release build would make some of them up. */
 static bool suits_slots(const Trial *trial, const Overload *overload)
 {
     for (unsigned i = 0; i < trial->slot_count; i++) {
+        const Slot *slot = &trial->slots[i];
         const Type *type = overload->types[i];
         bool resizes =
             type->scalar->kind == TYPE_INTEGER && type->scalar->bits >= 16 && type->scalar->bits % 8 == 0;
-        if (((trial->needs_vector >> i & 1) &&
-             (type->kind != TYPE_VECTOR || type->scalar->kind == TYPE_POINTER)) ||
-            ((trial->needs_integer >> i & 1) && !resizes)) {
+        bool reshapes =
+            type->kind == TYPE_VECTOR && type->scalar->kind != TYPE_POINTER && type->count % slot->parts == 0;
+        if ((slot->needs_vector && !reshapes) || (slot->needs_integer && !resizes)) {
             return false;
         }
     }
@@ -318,7 +371,7 @@ static bool suits_slots(const Trial *trial, const Overload *overload)
 char *trial_try(Trial *trial, const Overload *overload)
 {
     g_autofree char *declaration = suits_slots(trial, overload) ? declare(trial, overload) : NULL;
-    if (!declaration || strstr(declaration, "<0 x")) {
+    if (!declaration) {
         return NULL;
     }
     GPtrArray *known = trial->choices;
