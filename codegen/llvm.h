@@ -30,7 +30,8 @@
     X(VectorType) X(GetIntrinsicDeclaration) X(GlobalGetValueType) X(DeleteFunction) X(IsFunctionVarArg) \
     X(CreateDIBuilder) X(DisposeDIBuilder) X(DIBuilderCreateFile) X(DIBuilderCreateFunction) \
     X(DIBuilderCreateDebugLocation) X(DILocationGetLine) X(InstructionSetDebugLoc) X(GetFirstBasicBlock) \
-    X(GetNextBasicBlock) X(GetFirstInstruction) X(GetNextInstruction) X(GetModuleDebugMetadataVersion)
+    X(GetNextBasicBlock) X(GetFirstInstruction) X(GetNextInstruction) X(GetModuleDebugMetadataVersion) \
+    X(DIBuilderCreateCompileUnit) X(DIBuilderCreateSubroutineType) X(DIBuilderFinalize)
 /* clang-format on */
 
 /* llvm::StringRef */
