@@ -10,13 +10,17 @@ enum {
 static GPtrArray *locations;   /* of the last module; functions share them */
 static unsigned location_word; /* 0 until it is known */
 
-/* With no compile unit, LLVM emits nothing for it. */
+/* Its unit asks LLVM to emit nothing. Without a unit it would not verify, which some passes assert. */
 static LLVMMetadataRef new_scope(LLVMModuleRef module)
 {
     LLVMDIBuilderRef builder = llvm.CreateDIBuilder(module);
     LLVMMetadataRef file = llvm.DIBuilderCreateFile(builder, MARKS_FILE, strlen(MARKS_FILE), "", 0);
-    LLVMMetadataRef scope = llvm.DIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, NULL, false,
-                                                         false, 0, LLVMDIFlagZero, false);
+    llvm.DIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageC, file, "", 0, false, "", 0, 0, "", 0,
+                                    LLVMDWARFEmissionNone, 0, false, false, "", 0, "", 0);
+    LLVMMetadataRef type = llvm.DIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
+    LLVMMetadataRef scope = llvm.DIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, type, false,
+                                                         true, 0, LLVMDIFlagZero, false);
+    llvm.DIBuilderFinalize(builder);
     llvm.DisposeDIBuilder(builder);
     return scope;
 }
