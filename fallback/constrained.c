@@ -1,4 +1,5 @@
-/* Constrained floating point as the plain operation, where the constraints allow it. */
+/* Constrained floating point as the plain operation, where the constraints allow it. A strictfp function may
+ * hold no plain floating point, but it may call a function that does. */
 #include "fallback/platform.h"
 #include "fallback/rewrite.h"
 
@@ -30,6 +31,15 @@ static const char *objection(Emitter *e, const Site *site)
     return NULL;
 }
 
+static Value call_plain(Emitter *e, const Site *plain)
+{
+    const char *name = site_is_intrinsic(plain) ? site_after(plain, "llvm.") : plain->operation;
+    char symbol[64];
+    snprintf(symbol, sizeof symbol, plain->predicate ? "plain_%.40s%d" : "plain_%.40s", name,
+             plain->predicate);
+    return site_outline(e, plain, symbol, site_emit);
+}
+
 Rewrite rewrite_constrained(Emitter *e, const Site *site)
 {
     const char *name = site_after(site, "llvm.experimental.constrained.");
@@ -52,10 +62,59 @@ Rewrite rewrite_constrained(Emitter *e, const Site *site)
     if (site_is(&plain, "fcmp")) {
         site_read_predicate(&plain, site->operands[2]);
     }
-    /* A strictfp function may hold no plain floating point, but it may call a function that does. */
-    char symbol[64];
-    snprintf(symbol, sizeof symbol, plain.predicate ? "plain_%.40s%d" : "plain_%.40s", name, plain.predicate);
-    Value call = site_outline(e, &plain, symbol, site_emit);
+    return (Rewrite){"unconstrain", call_plain(e, &plain)};
+}
+
+/* Reads an instruction, and says whether it is a floating-point operation that has a constrained form. */
+static bool read_plain(Site *site, Value instruction)
+{
+    if (!site_read(site, instruction) || !is_elementwise(site) || site_is(site, "trunc")) {
+        return false;
+    }
+    char name[sizeof site->operation + 32];
+    snprintf(name, sizeof name, "llvm.experimental.constrained.%s",
+             site_is_intrinsic(site) ? site_after(site, "llvm.") : site->operation);
+    return is_intrinsic_name(name);
+}
+
+static bool holds_plain(Value function)
+{
+    Site site;
+    for (Block block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        for (Value x = LLVMGetFirstInstruction(block); x; x = LLVMGetNextInstruction(x)) {
+            if (read_plain(&site, x)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void make_call_strict(Emitter *e, Value call)
+{
     add_attribute(e, call, "strictfp");
-    return (Rewrite){"unconstrain", call};
+    /* Inlining would turn the plain operations into the constrained ones that the target lacks. */
+    Value callee = LLVMGetCalledValue(call);
+    if (!attribute_of(callee, "noinline") && holds_plain(callee)) {
+        add_attribute(e, callee, "noinline");
+    }
+}
+
+Value made_strict(Emitter *e, Value first, Value end, Value result)
+{
+    for (Value x = first; x != end; x = LLVMGetNextInstruction(x)) {
+        Site plain;
+        if (read_plain(&plain, x)) {
+            LLVMPositionBuilderBefore(e->builder, x);
+            x = call_plain(e, &plain);
+            result = result == plain.instruction ? x : result;
+            LLVMReplaceAllUsesWith(plain.instruction, x);
+            LLVMInstructionEraseFromParent(plain.instruction);
+        }
+        if (LLVMIsACallInst(x)) {
+            make_call_strict(e, x);
+        }
+    }
+    LLVMPositionBuilderBefore(e->builder, end);
+    return result;
 }

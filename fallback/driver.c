@@ -247,9 +247,7 @@ bool isel_fallback_is_operation(const char *operation)
         strcmp(operation, "all") == 0) {
         return true;
     }
-    /* A name with a type suffix finds its intrinsic too, but no request would match it. */
-    unsigned id = LLVMLookupIntrinsicID(site.operation, strlen(site.operation));
-    return id && LLVMLookupIntrinsicID(site.operation, strrchr(site.operation, '.') - site.operation) != id;
+    return is_intrinsic_name(site.operation);
 }
 
 const IselFallbackEntry *isel_fallback_report_entry(const IselFallbackReport *report, size_t index)

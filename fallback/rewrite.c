@@ -58,7 +58,13 @@ Rewrite rewrite(Emitter *e, const Site *site)
     if (site_is_scalable(site)) {
         return (Rewrite){.refusal = "a scalable vector has no fixed number of lanes to split into"};
     }
-    return with_integers_settled(e, site);
+    Value before = LLVMGetPreviousInstruction(site->instruction);
+    Rewrite done = with_integers_settled(e, site);
+    if (attribute_of(current_function(e), "strictfp")) {
+        Value first = before ? LLVMGetNextInstruction(before) : LLVMGetFirstInstruction(current_block(e));
+        done.value = made_strict(e, first, site->instruction, done.value);
+    }
+    return done;
 }
 
 static bool is_exotic(Type type)

@@ -30,6 +30,10 @@ Rewrite rewrite_lanes(Emitter *e, const Site *site);
 Rewrite rewrite_by_splitting(Emitter *e, const Site *site);
 Rewrite rewrite_by_promotion(Emitter *e, const Site *site);
 
+/* Makes the new instructions from `first` up to `end` fit for a strictfp function. Returns what has become
+ * of `result`. */
+Value made_strict(Emitter *e, Value first, Value end, Value result);
+
 bool is_atomic_operation(const char *name);
 /* The operation that an atomicrmw applies, or NULL if there is none or the site is something else. */
 const char *atomic_plain_operation(const Site *site);

@@ -185,6 +185,14 @@ bool site_is_scalable(const Site *site)
     return scalable;
 }
 
+/* A lookup also finds the intrinsic whose name is only a prefix of this one. It asserts on a bare "llvm". */
+bool is_intrinsic_name(const char *name)
+{
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    size_t shorter = strrchr(name, '.') - name;
+    return id && (shorter == strlen("llvm") || LLVMLookupIntrinsicID(name, shorter) != id);
+}
+
 void site_rename(Site *site, const char *name)
 {
     bool complete = instruction_named(name) || strncmp(name, "llvm.", strlen("llvm.")) == 0;

@@ -25,6 +25,9 @@ const char *site_after(const Site *site, const char *prefix);
 bool site_is_intrinsic(const Site *site);
 bool site_is_scalable(const Site *site);
 
+/* Whether this LLVM has an intrinsic of just this name, which starts with "llvm." and has no type suffix. */
+bool is_intrinsic_name(const char *name);
+
 /* Makes it the instruction of that name if there is one, or else the intrinsic; "llvm." is optional. */
 void site_rename(Site *site, const char *name);
 /* Takes the predicate of an icmp or fcmp from the metadata string that spells it. */

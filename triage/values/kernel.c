@@ -80,12 +80,12 @@ static Kernel *parse(const Check *check, const char *variant, GError **error)
     return verify(kernel->module, error) ? g_steal_pointer(&kernel) : NULL;
 }
 
-/* A lookup also finds the intrinsic whose name is only a prefix of this one. */
+/* A lookup also finds the intrinsic whose name is only a prefix of this one. It asserts on a bare "llvm". */
 static unsigned intrinsic_named(const char *name)
 {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-    const char *last_dot = strrchr(name, '.');
-    return id && id != LLVMLookupIntrinsicID(name, last_dot - name) ? id : 0;
+    size_t shorter = strrchr(name, '.') - name;
+    return shorter == strlen("llvm") || id != LLVMLookupIntrinsicID(name, shorter) ? id : 0;
 }
 
 bool kernel_exists(const Check *check, const char *variant)
