@@ -1,6 +1,8 @@
 /* Looks up and emits the rows of the expansion tables. */
 #include "fallback/expansion.h"
 
+#include "fallback/exact/subnormal.h"
+
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,6 +68,9 @@ static Value emit_body(Emitter *e, Value *operands, const void *data)
     Value x[3] = {0};
     for (unsigned i = 0; i < arity(row); i++) {
         x[i] = settled(e, operands[i]);
+        if ((type_class(type_of(x[i])) & ON_FLOATS) && !row->keeps_subnormals) {
+            x[i] = subnormal_input(e, x[i]);
+        }
     }
     return expansion_formula(e, row, x);
 }

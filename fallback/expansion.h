@@ -34,6 +34,8 @@ typedef struct {
     Value (*unary)(Emitter *e, Value x);
     Value (*binary)(Emitter *e, Value x, Value y);
     Value (*ternary)(Emitter *e, Value x, Value y, Value z);
+    /* It is no arithmetic, so the function's denormal mode does not flush its operands. */
+    bool keeps_subnormals;
     /* Optional: narrows the row further, by the first operand's type and the result's. */
     bool (*accepts)(Type operand, Type result);
 } Expansion;

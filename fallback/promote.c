@@ -1,12 +1,30 @@
 /* Computes on half and bfloat in float. Float has more than twice their digits, so rounding twice is
  * harmless for +, -, *, / and sqrt. */
+#include "fallback/exact/subnormal.h"
 #include "fallback/expansion.h"
 #include "fallback/rewrite.h"
+
+/* A bfloat's subnormals are subnormal as floats too, and a function may flush floats alone. */
+static Type working_type(Emitter *e, Type narrow)
+{
+    SubnormalMode own = subnormal_mode(e, narrow);
+    SubnormalMode floats = subnormal_mode(e, float_type(e));
+    bool differs = (floats.input != TREAT_IEEE && floats.input != own.input) ||
+                   (floats.output != TREAT_IEEE && floats.output != own.output);
+    return type_class(narrow) == ON_BFLOAT && differs ? LLVMDoubleTypeInContext(e->context) : float_type(e);
+}
+
+/* A back end would go between bfloat and double by way of float. */
+static Value converted(Emitter *e, const char *operation, Type type, Value x)
+{
+    return (type_class(type) | type_class(type_of(x))) & ON_DOUBLE ? expanded(e, operation, type, &x)
+                                                                   : resize(e, type, x);
+}
 
 static Value narrowed(Emitter *e, Type type, Value x)
 {
     if (type_of(x) == type || is_float(type)) {
-        return type_of(x) == type ? x : resize(e, type, x);
+        return type_of(x) == type ? x : converted(e, "fptrunc", type, x);
     }
     Value first = narrowed(e, LLVMStructGetTypeAtIndex(type, 0), member(e, x, 0));
     return pair(e, first, narrowed(e, LLVMStructGetTypeAtIndex(type, 1), member(e, x, 1)));
@@ -29,15 +47,16 @@ Rewrite rewrite_by_promotion(Emitter *e, const Site *site)
     if (site_is(site, "select") || site_is(site, "freeze")) {
         return (Rewrite){"promote", from_bits(e, narrow, on_bits(e, site))};
     }
+    Type work = working_type(e, narrow);
     Site wide = *site;
-    wide.result = result_with(e, site->result, narrow, float_type(e));
+    wide.result = result_with(e, site->result, narrow, work);
     for (unsigned i = 0; i < site->count; i++) {
         if (type_of(site->operands[i]) == narrow) {
-            wide.operands[i] = resize(e, float_type(e), site->operands[i]);
+            wide.operands[i] = converted(e, "fpext", work, site->operands[i]);
         }
     }
     /* The target's own float operation may be one of those that it gets wrong. */
-    const Expansion *row = expansion_find(site->operation, float_type(e), wide.result);
+    const Expansion *row = expansion_find(site->operation, work, wide.result);
     Value x = row ? expansion_emit(e, row, wide.result, wide.operands) : site_emit(e, &wide);
     return (Rewrite){"promote", narrowed(e, site->result, x)};
 }

@@ -1,6 +1,7 @@
 /* Chooses how to rewrite an operation. */
 #include "fallback/rewrite.h"
 
+#include "fallback/exact/subnormal.h"
 #include "fallback/expansion.h"
 
 #include <string.h>
@@ -53,10 +54,22 @@ static Rewrite with_integers_settled(Emitter *e, const Site *site)
     return done;
 }
 
+static bool needs_dynamic_mode(Emitter *e, const Site *site)
+{
+    if (!site_is(site, "llvm.canonicalize")) {
+        return false;
+    }
+    SubnormalMode mode = subnormal_mode(e, scalar_of(site->result));
+    return mode.input == TREAT_DYNAMIC || (mode.input == TREAT_IEEE && mode.output == TREAT_DYNAMIC);
+}
+
 Rewrite rewrite(Emitter *e, const Site *site)
 {
     if (site_is_scalable(site)) {
         return (Rewrite){.refusal = "a scalable vector has no fixed number of lanes to split into"};
+    }
+    if (needs_dynamic_mode(e, site)) {
+        return (Rewrite){.refusal = "the result depends on a denormal mode that is set at run time"};
     }
     Value before = LLVMGetPreviousInstruction(site->instruction);
     Rewrite done = with_integers_settled(e, site);

@@ -15,6 +15,8 @@ Value exact_minimumnum(Emitter *e, Value x, Value y);
 Value exact_maximumnum(Emitter *e, Value x, Value y);
 Value exact_fcmp(Emitter *e, Value x, Value y);
 Value exact_is_fpclass(Emitter *e, Value x, Value mask);
+
+/* subnormal.c */
 Value exact_canonicalize(Emitter *e, Value x);
 
 /* parts.c: whole parts, fractions and exponents */

@@ -1,8 +1,6 @@
 /* Signs, classes and comparisons. */
 #include "fallback/exact/exact.h"
 
-#include <string.h>
-
 Value exact_copysign(Emitter *e, Value x, Value y)
 {
     Value magnitude = decode(e, x).magnitude;
@@ -104,36 +102,4 @@ Value exact_is_fpclass(Emitter *e, Value x, Value mask)
         previous = answer;
     }
     return result;
-}
-
-/* Whether the current function's denormal mode for TYPE, "output,input", names this treatment. */
-static bool treats_subnormals(Emitter *e, Type type, const char *treatment)
-{
-    static const char *const keys[] = {"denormal-fp-math-f32", "denormal-fp-math"};
-    Value function = LLVMGetBasicBlockParent(current_block(e));
-    for (size_t i = type != float_type(e); i < COUNT(keys); i++) {
-        LLVMAttributeRef mode =
-            LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, keys[i], strlen(keys[i]));
-        if (mode) {
-            unsigned length = 0;
-            const char *text = LLVMGetStringAttributeValue(mode, &length);
-            return memmem(text, length, treatment, strlen(treatment)) != NULL;
-        }
-    }
-    return false;
-}
-
-Value exact_canonicalize(Emitter *e, Value x)
-{
-    Encoded a = decode(e, x);
-    Value magnitude = quieted(e, a);
-    bool to_positive = treats_subnormals(e, a.type, "positive-zero");
-    if (to_positive || treats_subnormals(e, a.type, "preserve-sign")) {
-        Value tiny = below(e, a.magnitude, power_of_two_bits(e, a.type, 1 - exponent_bias(a.type)));
-        magnitude = choose(e, tiny, like(magnitude, 0), magnitude);
-        if (to_positive) {
-            a.negative = bit_and(e, a.negative, equal(e, magnitude, quieted(e, a)));
-        }
-    }
-    return encode(e, a.type, a.negative, magnitude);
 }

@@ -70,9 +70,9 @@ static Value call_fma(Emitter *e, Value x, Value y, Value z)
 }
 
 const Expansion exact_expansions[] = {
-    {"llvm.copysign", ON_FLOATS, .binary = exact_copysign},
-    {"llvm.fabs", ON_NARROW | ON_FP128, .unary = exact_fabs},
-    {"fneg", ON_NARROW | ON_FP128, .unary = exact_fneg},
+    {"llvm.copysign", ON_FLOATS, .binary = exact_copysign, .keeps_subnormals = true},
+    {"llvm.fabs", ON_NARROW | ON_FP128, .unary = exact_fabs, .keeps_subnormals = true},
+    {"fneg", ON_NARROW | ON_FP128, .unary = exact_fneg, .keeps_subnormals = true},
     {"llvm.minimum", ON_FLOATS, .binary = exact_minimum},
     {"llvm.maximum", ON_FLOATS, .binary = exact_maximum},
     {"llvm.minimumnum", ON_FLOATS, .binary = exact_minimumnum},
@@ -80,7 +80,7 @@ const Expansion exact_expansions[] = {
     /* Outside strict FP, any operation may treat a signalling NaN as a quiet one. */
     {"llvm.minnum", ON_FLOATS, .binary = exact_minimumnum},
     {"llvm.maxnum", ON_FLOATS, .binary = exact_maximumnum},
-    {"llvm.is.fpclass", ON_FLOATS, .binary = exact_is_fpclass},
+    {"llvm.is.fpclass", ON_FLOATS, .binary = exact_is_fpclass, .keeps_subnormals = true},
     {"llvm.canonicalize", ON_FLOATS, .unary = exact_canonicalize},
 
     {"llvm.trunc", ON_FLOATS, .unary = exact_trunc},
