@@ -4,7 +4,6 @@
 #include "fallback/rewrite.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* PTX and SPIR-V have no rounding-mode register and no traps. */
 static bool has_fixed_environment(Emitter *e)
@@ -50,9 +49,7 @@ Rewrite rewrite_constrained(Emitter *e, const Site *site)
         return (Rewrite){.refusal = objection(e, site)};
     }
     Site plain = *site;
-    site_rename(&plain, strcmp(name, "trunc") == 0   ? "llvm.trunc"
-                        : strcmp(name, "fcmps") == 0 ? "fcmp"
-                                                     : name);
+    site_rename_plain(&plain, name);
     if (!is_elementwise(&plain)) {
         return (Rewrite){0};
     }

@@ -1,28 +1,15 @@
 /* Finds the requested operations in a module and replaces them, round after round, until none is left. */
-#include "fallback/isel_fallback.h"
+#include "fallback/funclet.h"
 #include "fallback/ordering.h"
-#include "fallback/rewrite.h"
+#include "fallback/report.h"
+#include "fallback/request.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Far more than the longest chain of expansions that bring in one another. */
 enum {
-    MAX_ROUNDS = 24,
-    MAX_TYPE_TEXT = 256
-};
-
-typedef struct Record {
-    IselFallbackEntry entry;
-    struct Record *next;
-    char operation[sizeof((Site){0}).operation];
-    char type[MAX_TYPE_TEXT];
-} Record;
-
-struct IselFallbackReport {
-    Record *first;
+    MAX_ROUNDS = 24
 };
 
 typedef struct {
@@ -30,100 +17,19 @@ typedef struct {
     const IselFallbackRequest *requests;
     size_t request_count;
     IselFallbackReport *report;
+    Funclets funclets; /* of the current function */
     bool only_surveys, last_round, out_of_memory;
 } Driver;
 
-static void describe_types(char *text, Type type, Type target)
-{
-    char *from = LLVMPrintTypeToString(type);
-    char *to = target ? LLVMPrintTypeToString(target) : NULL;
-    snprintf(text, MAX_TYPE_TEXT, "%s%s%s", from, to ? " to " : "", to ? to : "");
-    LLVMDisposeMessage(from);
-    LLVMDisposeMessage(to);
-}
-
-static bool spells(const char *wanted, Type type, Type target)
-{
-    char text[MAX_TYPE_TEXT];
-    describe_types(text, type, target);
-    return strcmp(text, wanted) == 0;
-}
-
-static bool names_types(const char *wanted, Type type, Type target)
-{
-    return spells(wanted, type, target) ||
-           (target && (spells(wanted, type, NULL) || spells(wanted, target, NULL)));
-}
-
-static bool names_operation(Driver *driver, const IselFallbackRequest *request, const Site *site)
-{
-    const char *wanted = request->operation;
-    if (strcmp(wanted, "all") == 0) {
-        return rewrite_by_default(&driver->emitter, site);
-    }
-    if (site_is_intrinsic(site)) {
-        return site_is(site, wanted) || strcmp(site_after(site, "llvm."), wanted) == 0;
-    }
-    /* Among "floor" and "ceil", "trunc" does not mean the instruction. */
-    if (site_is(site, "trunc") && !request->type) {
-        return false;
-    }
-    return site_is(site, wanted) || (strcmp(wanted, "atomicrmw") == 0 && site_after(site, wanted));
-}
-
-static bool is_requested(Driver *driver, const Site *site)
-{
-    for (size_t i = 0; i < driver->request_count; i++) {
-        const IselFallbackRequest *request = &driver->requests[i];
-        if (!names_operation(driver, request, site)) {
-            continue;
-        }
-        Type type = site_type(site);
-        Type target = site_target_type(site);
-        if (!request->type || names_types(request->type, type, target) ||
-            names_types(request->type, scalar_of(type), target ? scalar_of(target) : NULL)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void record(Driver *driver, const Site *site, Rewrite done)
 {
-    char type[MAX_TYPE_TEXT];
-    describe_types(type, site_type(site), site_target_type(site));
-    Record **link = &driver->report->first;
-    for (; *link; link = &(*link)->next) {
-        IselFallbackEntry *entry = &(*link)->entry;
-        if (site_is(site, entry->operation) && strcmp(entry->type, type) == 0 &&
-            entry->expansion == done.expansion && entry->refusal == done.refusal) {
-            entry->count++;
-            return;
-        }
-    }
-    Record *added = calloc(1, sizeof *added);
-    if (!added) {
-        driver->out_of_memory = true;
-        return;
-    }
-    memcpy(added->operation, site->operation, sizeof added->operation);
-    memcpy(added->type, type, sizeof added->type);
-    added->entry = (IselFallbackEntry){added->operation, added->type, done.expansion, done.refusal, 1};
-    *link = added;
+    driver->out_of_memory |= !report_add(driver->report, site, done);
 }
 
-/* Each round meets what stays again, so only the last one's count is right. */
-static void forget_refusals(IselFallbackReport *report)
+/* In unreachable code, an instruction may be its own replacement. */
+static void replace_uses(Value instruction, Value x)
 {
-    for (Record **link = &report->first; *link;) {
-        Record *current = *link;
-        if (current->entry.refusal) {
-            *link = current->next;
-            free(current);
-        } else {
-            link = &current->next;
-        }
-    }
+    LLVMReplaceAllUsesWith(instruction, x == instruction ? LLVMGetPoison(type_of(x)) : x);
 }
 
 static void erase_unused_struct(Value x)
@@ -142,7 +48,7 @@ static void forward_members(Emitter *e, Value instruction, Value value)
         next = LLVMGetNextUse(use);
         Value user = LLVMGetUser(use);
         if (LLVMIsAExtractValueInst(user) && LLVMGetNumIndices(user) == 1) {
-            LLVMReplaceAllUsesWith(user, member(e, value, LLVMGetIndices(user)[0]));
+            replace_uses(user, member(e, value, LLVMGetIndices(user)[0]));
             LLVMInstructionEraseFromParent(user);
         }
     }
@@ -154,7 +60,7 @@ static Value replace(Emitter *e, const Site *site, Value value)
     Value callee = site_is_intrinsic(site) ? LLVMGetCalledValue(site->instruction) : NULL;
     if (value) {
         forward_members(e, site->instruction, value);
-        LLVMReplaceAllUsesWith(site->instruction, value);
+        replace_uses(site->instruction, value);
         erase_unused_struct(value);
     }
     Value next = LLVMGetNextInstruction(site->instruction);
@@ -163,6 +69,21 @@ static Value replace(Emitter *e, const Site *site, Value value)
         LLVMDeleteFunction(callee);
     }
     return next;
+}
+
+static Rewrite attempt(Driver *driver, const Site *site)
+{
+    if (driver->last_round) {
+        return (Rewrite){.refusal = "the requested expansions need one another"};
+    }
+    if (funclets_contain(&driver->funclets, LLVMGetInstructionParent(site->instruction))) {
+        return (Rewrite){.refusal =
+                             "it is in an exception-handling funclet, where an expansion can make no call"};
+    }
+    Emitter *e = &driver->emitter;
+    LLVMPositionBuilderBefore(e->builder, site->instruction);
+    LLVMSetCurrentDebugLocation2(e->builder, LLVMInstructionGetDebugLoc(site->instruction));
+    return rewrite(e, site);
 }
 
 /* Visits the instruction at the cursor, and moves the cursor on. */
@@ -177,14 +98,12 @@ static bool visit(Driver *driver, Value *cursor)
     if (driver->only_surveys) {
         record(driver, &site, (Rewrite){0});
     }
-    if (!is_requested(driver, &site) || ordering_is_relaxed(&driver->emitter, instruction)) {
+    Emitter *e = &driver->emitter;
+    if (!request_reaches(e, driver->requests, driver->request_count, &site) ||
+        ordering_is_relaxed(e, instruction)) {
         return false;
     }
-    Emitter *e = &driver->emitter;
-    LLVMPositionBuilderBefore(e->builder, instruction);
-    LLVMSetCurrentDebugLocation2(e->builder, LLVMInstructionGetDebugLoc(instruction));
-    Rewrite done = driver->last_round ? (Rewrite){.refusal = "the requested expansions need one another"}
-                                      : rewrite(e, &site);
+    Rewrite done = attempt(driver, &site);
     record(driver, &site, done);
     if (done.expansion) {
         *cursor = replace(e, &site, done.value);
@@ -192,24 +111,35 @@ static bool visit(Driver *driver, Value *cursor)
     return done.expansion != NULL;
 }
 
+static bool visit_function(Driver *driver, Value function)
+{
+    bool changed = false;
+    driver->out_of_memory |= !funclets_find(&driver->funclets, function);
+    for (Block block = LLVMGetFirstBasicBlock(function); block && !driver->out_of_memory;
+         block = LLVMGetNextBasicBlock(block)) {
+        for (Value cursor = LLVMGetFirstInstruction(block); cursor;) {
+            changed |= visit(driver, &cursor);
+        }
+    }
+    funclets_clear(&driver->funclets);
+    return changed;
+}
+
 static bool run_round(Driver *driver)
 {
     bool changed = false;
-    forget_refusals(driver->report);
+    /* Each round meets what stays again, so only the last one's count is right. */
+    report_forget_refusals(driver->report);
     for (Value function = LLVMGetFirstFunction(driver->emitter.module); function;
          function = LLVMGetNextFunction(function)) {
-        for (Block block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
-            for (Value cursor = LLVMGetFirstInstruction(block); cursor;) {
-                changed |= visit(driver, &cursor);
-            }
-        }
+        changed |= visit_function(driver, function);
     }
     return changed;
 }
 
 static IselFallbackReport *run(Driver driver, LLVMModuleRef module)
 {
-    driver.report = calloc(1, sizeof *driver.report);
+    driver.report = report_new();
     if (!driver.report) {
         return NULL;
     }
@@ -248,22 +178,4 @@ bool isel_fallback_is_operation(const char *operation)
         return true;
     }
     return is_intrinsic_name(site.operation);
-}
-
-const IselFallbackEntry *isel_fallback_report_entry(const IselFallbackReport *report, size_t index)
-{
-    const Record *current = report->first;
-    for (; current && index; index--) {
-        current = current->next;
-    }
-    return current ? &current->entry : NULL;
-}
-
-void isel_fallback_report_free(IselFallbackReport *report)
-{
-    for (Record *next, *current = report ? report->first : NULL; current; current = next) {
-        next = current->next;
-        free(current);
-    }
-    free(report);
 }

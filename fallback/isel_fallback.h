@@ -20,9 +20,10 @@ extern "C" {
  * operation: an intrinsic without its type suffix ("llvm.pow", or just "pow"), an instruction ("frem",
  *   "icmp", "load atomic", "atomicrmw add"; "atomicrmw" covers every kind), or "all": each intrinsic that has
  * an expansion, frem, and arithmetic and conversions on bfloat, fp128 and integers of more than 64 bits.
- * type: NULL for every type, or the type operated on as LLVM prints it ("double"); a conversion may name both
- *   of its types ("float to i128"). A scalar type covers its vectors too. A vector type asks only that the
- *   operation be split into scalar ones. */
+ *   An operation that has an expansion is also reached where it is spelt as a reduction, an atomicrmw, or a
+ * VP or constrained intrinsic. type: NULL for every type, or the type operated on as LLVM prints it
+ * ("double"); a conversion may name both of its types ("float to i128"). A scalar type covers its vectors
+ * too. A vector type asks only that the operation be split into scalar ones. */
 typedef struct {
     const char *operation;
     const char *type;
@@ -40,7 +41,8 @@ typedef struct {
 typedef struct IselFallbackReport IselFallbackReport;
 
 /* Expands the requested operations throughout a valid module, those that the expansions bring in included.
- * Set the module's triple and data layout first: they decide where constant tables live.
+ * Set the module's triple and data layout first: they decide byte order, alignment, barriers and where
+ * constant tables live.
  * Returns a report for the caller to free, or NULL if memory ran out; the module is valid either way. */
 ISEL_FALLBACK_API IselFallbackReport *isel_fallback_expand(LLVMModuleRef module,
                                                            const IselFallbackRequest *requests, size_t count);

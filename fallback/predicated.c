@@ -31,8 +31,7 @@ static const struct {
     {"fminimum", "llvm.minimum"},
 };
 
-/* The operation that a reduction repeats, or NULL if the site is none. */
-static const char *repeated(const Site *site)
+const char *reduction_plain_operation(const Site *site)
 {
     const char *kind = site_after(site, "llvm.vector.reduce.");
     kind = kind ? kind : site_after(site, "llvm.vp.reduce.");
@@ -50,7 +49,7 @@ static Value reduce(Emitter *e, const Site *site)
     Value vector = site->operands[has_start];
     Value total = has_start ? site->operands[0] : lane(e, vector, 0);
     for (unsigned i = !has_start; i < LLVMGetVectorSize(type_of(vector)); i++) {
-        Value next = combined(e, repeated(site), total, lane(e, vector, i));
+        Value next = combined(e, reduction_plain_operation(site), total, lane(e, vector, i));
         total = site->count == 4
                     ? choose(e, is_active(e, site->operands[2], site->operands[3], i), next, total)
                     : next;
@@ -60,7 +59,7 @@ static Value reduce(Emitter *e, const Site *site)
 
 Rewrite rewrite_reduction(Emitter *e, const Site *site)
 {
-    if (!repeated(site)) {
+    if (!reduction_plain_operation(site)) {
         return (Rewrite){0};
     }
     const char *kind = strrchr(site->operation, '.') + 1;
@@ -111,7 +110,7 @@ Rewrite rewrite_predicated(Emitter *e, const Site *site)
     }
     Site plain = *site;
     plain.count -= 2;
-    site_rename(&plain, strcmp(name, "roundtozero") == 0 ? "llvm.trunc" : name);
+    site_rename_plain(&plain, name);
     if (!is_elementwise(&plain)) {
         return (Rewrite){0};
     }

@@ -79,24 +79,3 @@ Rewrite rewrite(Emitter *e, const Site *site)
     }
     return done;
 }
-
-static bool is_exotic(Type type)
-{
-    unsigned class = type_class(scalar_of(type));
-    return class == ON_INTEGER ? width_of(scalar_of(type)) > 64 : class & (ON_BFLOAT | ON_FP128);
-}
-
-bool rewrite_by_default(Emitter *e, const Site *site)
-{
-    if (!is_elementwise(site)) {
-        return false;
-    }
-    Type operand = scalar_of(type_of(site->operands[0]));
-    Type result = result_with(e, site->result, NULL, NULL);
-    if (!site_is_intrinsic(site) && !site_is(site, "frem") && !is_exotic(operand) && !is_exotic(result)) {
-        return false;
-    }
-    return expansion_find(site->operation, operand, result) ||
-           ((type_class(operand) & ON_NARROW) &&
-            expansion_find(site->operation, float_type(e), result_with(e, result, operand, float_type(e))));
-}

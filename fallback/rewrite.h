@@ -17,9 +17,6 @@ typedef struct {
 /* Emits the replacement by the first strategy that applies, or says why there is none. */
 Rewrite rewrite(Emitter *e, const Site *site);
 
-/* Whether "all" covers the operation. */
-bool rewrite_by_default(Emitter *e, const Site *site);
-
 /* The strategies. Of a site's operands, the scalar integers come settled. */
 Rewrite rewrite_atomic(Emitter *e, const Site *site);
 Rewrite rewrite_constrained(Emitter *e, const Site *site);
@@ -37,6 +34,8 @@ Value made_strict(Emitter *e, Value first, Value end, Value result);
 bool is_atomic_operation(const char *name);
 /* The operation that an atomicrmw applies, or NULL if there is none or the site is something else. */
 const char *atomic_plain_operation(const Site *site);
+/* Likewise, the one that a reduction repeats. */
+const char *reduction_plain_operation(const Site *site);
 
 /* Whether each lane of the result depends on that lane of the operands alone. */
 bool is_elementwise(const Site *site);

@@ -199,6 +199,13 @@ void site_rename(Site *site, const char *name)
     snprintf(site->operation, sizeof site->operation, "%s%s", complete ? "" : "llvm.", name);
 }
 
+void site_rename_plain(Site *site, const char *name)
+{
+    bool to_integral =
+        site_is(site, "llvm.experimental.constrained.trunc") || strcmp(name, "roundtozero") == 0;
+    site_rename(site, to_integral ? "llvm.trunc" : strcmp(name, "fcmps") == 0 ? "fcmp" : name);
+}
+
 bool metadata_is(Value x, const char *text)
 {
     unsigned length;

@@ -30,6 +30,8 @@ bool is_intrinsic_name(const char *name);
 
 /* Makes it the instruction of that name if there is one, or else the intrinsic; "llvm." is optional. */
 void site_rename(Site *site, const char *name);
+/* The same for `name`, the end of the site's VP or constrained name, which is not always the plain one. */
+void site_rename_plain(Site *site, const char *name);
 /* Takes the predicate of an icmp or fcmp from the metadata string that spells it. */
 void site_read_predicate(Site *site, Value metadata);
 bool metadata_is(Value x, const char *text);

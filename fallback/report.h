@@ -1,0 +1,11 @@
+/* Counts what became of each operation on each type. */
+#pragma once
+
+#include "fallback/isel_fallback.h"
+#include "fallback/rewrite.h"
+
+/* NULL if memory ran out. */
+IselFallbackReport *report_new(void);
+/* False if memory ran out. */
+bool report_add(IselFallbackReport *report, const Site *site, Rewrite done);
+void report_forget_refusals(IselFallbackReport *report);

@@ -1,0 +1,166 @@
+/* A request for an operation also reaches the sites that spell it another way: a back end that gets
+ * llvm.minimum wrong makes the same mistake in llvm.vector.reduce.fminimum. */
+#include "fallback/request.h"
+
+#include "fallback/expansion.h"
+#include "fallback/rewrite.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_SPELLINGS = 6
+};
+
+/* Each predicated intrinsic that is not element-wise, and what it predicates; both by the start of a name. */
+static const struct {
+    const char *predicated, *plain;
+} twins[] = {
+    {"llvm.vp.reduce.", "llvm.vector.reduce."},
+    {"llvm.vp.load", "llvm.masked.load"},
+    {"llvm.vp.store", "llvm.masked.store"},
+    {"llvm.vp.gather", "llvm.masked.gather"},
+    {"llvm.vp.scatter", "llvm.masked.scatter"},
+    {"llvm.vp.cttz.elts", "llvm.experimental.cttz.elts"},
+    {"llvm.experimental.vp.reverse", "llvm.vector.reverse"},
+    {"llvm.experimental.vp.splice", "llvm.vector.splice"},
+};
+
+void request_spell_types(char text[MAX_TYPE_TEXT], Type type, Type target)
+{
+    char *from = LLVMPrintTypeToString(type);
+    char *to = target ? LLVMPrintTypeToString(target) : NULL;
+    snprintf(text, MAX_TYPE_TEXT, "%s%s%s", from, to ? " to " : "", to ? to : "");
+    LLVMDisposeMessage(from);
+    LLVMDisposeMessage(to);
+}
+
+/* The ways to name a site's types. */
+typedef struct {
+    char texts[MAX_SPELLINGS][MAX_TYPE_TEXT];
+    unsigned count;
+} Spellings;
+
+static void add_spellings(Spellings *spellings, Type type, Type target)
+{
+    request_spell_types(spellings->texts[spellings->count++], type, target);
+    if (target) {
+        request_spell_types(spellings->texts[spellings->count++], type, NULL);
+        request_spell_types(spellings->texts[spellings->count++], target, NULL);
+    }
+}
+
+/* Printing types is slow, so `spellings` is filled when it is first needed. */
+static bool names_types(const char *wanted, const Site *site, Spellings *spellings)
+{
+    if (spellings->count == 0) {
+        Type target = site_target_type(site);
+        add_spellings(spellings, site_type(site), target);
+        add_spellings(spellings, scalar_of(site_type(site)), target ? scalar_of(target) : NULL);
+    }
+    for (unsigned i = 0; i < spellings->count; i++) {
+        if (strcmp(spellings->texts[i], wanted) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Renames the site to the element-wise operation that it applies, if it is another spelling of one. */
+static bool unwrap(Site *plain, const Site *site)
+{
+    static const char *const wrappers[] = {"llvm.vp.", "llvm.experimental.constrained.",
+                                           "llvm.experimental.vector.histogram.",
+                                           "llvm.vector.partial.reduce."};
+    const char *name = atomic_plain_operation(site);
+    name = name ? name : reduction_plain_operation(site);
+    for (size_t i = 0; !name && i < COUNT(wrappers); i++) {
+        name = site_after(site, wrappers[i]);
+    }
+    *plain = *site;
+    if (name) {
+        site_rename_plain(plain, name);
+    }
+    return name && is_elementwise(plain);
+}
+
+static bool is_exotic(Type type)
+{
+    unsigned class = type_class(type);
+    return class == ON_INTEGER ? width_of(type) > 64 : class & (ON_BFLOAT | ON_FP128);
+}
+
+/* Whether `plain`, the element-wise operation that the site is or applies, has an expansion on the site's
+ * scalars; with `for_all`, whether "all" asks for it. */
+static bool has_expansion(Emitter *e, const Site *site, const Site *plain, bool for_all)
+{
+    Type operand = scalar_of(site_type(site));
+    Type result = site_target_type(site) ? scalar_of(site_target_type(site)) : operand;
+    if (for_all && !site_is_intrinsic(plain) && !site_is(plain, "frem") && !is_exotic(operand) &&
+        !is_exotic(result)) {
+        return false;
+    }
+    if (expansion_find(plain->operation, operand, result)) {
+        return true;
+    }
+    return (type_class(operand) & ON_NARROW) &&
+           (!for_all ||
+            expansion_find(plain->operation, float_type(e), result == operand ? float_type(e) : result));
+}
+
+static bool has_name(const Site *site, const char *wanted)
+{
+    return site_is(site, wanted) ||
+           (site_is_intrinsic(site) && strcmp(site_after(site, "llvm."), wanted) == 0);
+}
+
+static bool is_twin_of(const Site *site, const char *wanted)
+{
+    for (size_t i = 0; i < COUNT(twins); i++) {
+        const char *rest = site_after(site, twins[i].predicated);
+        if (rest) {
+            Site twin = {0};
+            snprintf(twin.operation, sizeof twin.operation, "%s%s", twins[i].plain, rest);
+            return has_name(&twin, wanted);
+        }
+    }
+    return false;
+}
+
+static bool is_half_of_sincos(const char *wanted)
+{
+    return has_name(&(Site){"llvm.sin"}, wanted) || has_name(&(Site){"llvm.cos"}, wanted);
+}
+
+/* `plain` is NULL unless the site spells another operation. That counts only if the other has an expansion:
+ * there is nothing to gain from making `atomicrmw add` a loop around an `add` that stays. */
+static bool names_operation(Emitter *e, const IselFallbackRequest *request, const Site *site,
+                            const Site *plain)
+{
+    const char *wanted = request->operation;
+    if (strcmp(wanted, "all") == 0) {
+        return (plain || is_elementwise(site)) && has_expansion(e, site, plain ? plain : site, true);
+    }
+    /* Among "floor" and "ceil", "trunc" does not mean the instruction. */
+    if (site_is(site, "trunc") && !request->type) {
+        return false;
+    }
+    return has_name(site, wanted) || (strcmp(wanted, "atomicrmw") == 0 && site_after(site, wanted)) ||
+           is_twin_of(site, wanted) || (site_is(site, "llvm.sincos") && is_half_of_sincos(wanted)) ||
+           (plain && has_name(plain, wanted) && has_expansion(e, site, plain, false));
+}
+
+bool request_reaches(Emitter *e, const IselFallbackRequest *requests, size_t count, const Site *site)
+{
+    Site plain;
+    bool is_wrapped = unwrap(&plain, site);
+    Spellings spellings;
+    spellings.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (names_operation(e, &requests[i], site, is_wrapped ? &plain : NULL) &&
+            (!requests[i].type || names_types(requests[i].type, site, &spellings))) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,14 @@
+/* Which sites a request reaches. */
+#pragma once
+
+#include "fallback/isel_fallback.h"
+#include "fallback/site.h"
+
+enum {
+    MAX_TYPE_TEXT = 256
+};
+
+/* A type, or a conversion's two, as a request spells them. `target` may be NULL. */
+void request_spell_types(char text[MAX_TYPE_TEXT], Type type, Type target);
+
+bool request_reaches(Emitter *e, const IselFallbackRequest *requests, size_t count, const Site *site);
