@@ -4,6 +4,11 @@
 #include <assert.h>
 #include <string.h>
 
+/* How far to look back through insertions. Without a limit, a long vector would cost its length squared. */
+enum {
+    MAX_LOOK_BACK = 64
+};
+
 Type type_of(Value x)
 {
     return LLVMTypeOf(x);
@@ -360,8 +365,9 @@ Value pair(Emitter *e, Value first, Value second)
 Value member(Emitter *e, Value aggregate, unsigned index)
 {
     /* Looking through insertvalue keeps structs, which SPIR-V handles badly, out of the output. */
-    for (; LLVMIsAInsertValueInst(aggregate) && LLVMGetNumIndices(aggregate) == 1;
-         aggregate = LLVMGetOperand(aggregate, 0)) {
+    for (unsigned i = 0;
+         i < MAX_LOOK_BACK && LLVMIsAInsertValueInst(aggregate) && LLVMGetNumIndices(aggregate) == 1;
+         i++, aggregate = LLVMGetOperand(aggregate, 0)) {
         if (LLVMGetIndices(aggregate)[0] == index) {
             return LLVMGetOperand(aggregate, 1);
         }
@@ -369,10 +375,16 @@ Value member(Emitter *e, Value aggregate, unsigned index)
     return LLVMBuildExtractValue(e->builder, aggregate, index, "");
 }
 
+bool is_small_constant(Value x)
+{
+    return LLVMIsAConstantInt(x) && !is_vector(type_of(x)) && width_of(type_of(x)) <= 64;
+}
+
 Value lane(Emitter *e, Value vector, unsigned index)
 {
-    for (; LLVMIsAInsertElementInst(vector) && LLVMIsAConstantInt(LLVMGetOperand(vector, 2));
-         vector = LLVMGetOperand(vector, 0)) {
+    for (unsigned i = 0; i < MAX_LOOK_BACK && LLVMIsAInsertElementInst(vector) &&
+                         is_small_constant(LLVMGetOperand(vector, 2));
+         i++, vector = LLVMGetOperand(vector, 0)) {
         if (LLVMConstIntGetZExtValue(LLVMGetOperand(vector, 2)) == index) {
             return LLVMGetOperand(vector, 1);
         }
@@ -382,6 +394,10 @@ Value lane(Emitter *e, Value vector, unsigned index)
 
 Value with_lane(Emitter *e, Value vector, unsigned index, Value x)
 {
+    /* Folding would make, and keep, a whole new constant for each lane. */
+    if (LLVMIsAConstant(vector) && LLVMIsAConstant(x) && LLVMGetVectorSize(type_of(vector)) > MAX_LOOK_BACK) {
+        vector = frozen(e, vector);
+    }
     return LLVMBuildInsertElement(e->builder, vector, x, integer(int_type(e, 32), index), "");
 }
 

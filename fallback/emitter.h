@@ -45,6 +45,7 @@ Value bit_range(Type type, unsigned from, unsigned count); /* an integer with ju
 Value low_bits(Type type, unsigned count);
 Value single_bit(Type type, unsigned position);
 Value truth(Emitter *e, bool value);
+bool is_small_constant(Value x); /* a scalar integer constant of at most 64 bits */
 
 /* Arithmetic; divide and modulo take integers as unsigned. */
 

@@ -2,8 +2,13 @@
 #include "fallback/memory.h"
 #include "fallback/platform.h"
 #include "fallback/rewrite.h"
+#include "fallback/slide.h"
 
 #include <string.h>
+
+enum {
+    MAX_INLINE_NEEDLES = 16
+};
 
 static unsigned lanes_of(Value x)
 {
@@ -25,31 +30,6 @@ static Value as_number(Emitter *e, Value x)
     return resize(e, int_type(e, 64), x);
 }
 
-/* Lane `index` of x, for a 64-bit index that need not be constant; arbitrary if it is out of range. */
-static Value picked(Emitter *e, Value x, Value index)
-{
-    if (LLVMIsAConstantInt(index)) {
-        return lane(e, x, LLVMConstIntGetZExtValue(index) % lanes_of(x));
-    }
-    Value result = lane(e, x, 0);
-    for (unsigned i = 1; i < lanes_of(x); i++) {
-        Value here = equal(e, index, lane_number(e, i));
-        result = choose(e, here, lane(e, x, i), result);
-    }
-    return result;
-}
-
-/* Lane `index` of the first `count` lanes of x followed by y. */
-static Value picked_of_two(Emitter *e, Value x, Value count, Value y, Value index)
-{
-    Value in_first = below(e, index, count);
-    if (LLVMIsAConstantInt(in_first)) {
-        return LLVMIsNull(in_first) ? picked(e, y, subtract(e, index, count)) : picked(e, x, index);
-    }
-    Value first = picked(e, x, index);
-    return choose(e, in_first, first, picked(e, y, subtract(e, index, count)));
-}
-
 /* Each of these gives lane i of the result. */
 
 static Value shuffle(Emitter *e, const Site *site, unsigned i)
@@ -64,26 +44,6 @@ static Value insert_element(Emitter *e, const Site *site, unsigned i)
 {
     Value here = equal(e, as_number(e, site->operands[2]), lane_number(e, i));
     return choose(e, here, site->operands[1], lane(e, site->operands[0], i));
-}
-
-static Value reverse(Emitter *e, const Site *site, unsigned i)
-{
-    Value x = site->operands[0];
-    Value count = site->count == 3 ? as_number(e, site->operands[2]) : lane_number(e, lanes_of(x));
-    return picked(e, x, subtract(e, count, lane_number(e, i + 1)));
-}
-
-static Value splice(Emitter *e, const Site *site, unsigned i)
-{
-    const Value *x = site->operands;
-    Value count = site->count == 6 ? as_number(e, x[4]) : lane_number(e, lanes_of(x[0]));
-    Value start = resize_signed(e, type_of(count), x[2]);
-    if (site_is(site, "llvm.vector.splice.right")) {
-        start = subtract(e, count, start);
-    } else if (LLVMIsAConstantInt(start) && immediate(start) < 0) {
-        start = add(e, count, start);
-    }
-    return picked_of_two(e, x[0], count, x[1], add(e, start, lane_number(e, i)));
 }
 
 static Value interleave(Emitter *e, const Site *site, unsigned i)
@@ -119,28 +79,23 @@ static Value lane_mask(Emitter *e, const Site *site, unsigned i)
     return bit_and(e, any, above(e, room, like(room, i)));
 }
 
-static Value compress(Emitter *e, const Site *site, unsigned i)
+static Value is_among(Emitter *e, Value *operands, const void *unused)
 {
-    Value result = lane(e, site->operands[2], i);
-    Value active_before = lane_number(e, 0);
-    for (unsigned from = 0; from < lanes_of(site->operands[0]); from++) {
-        Value active = lane(e, site->operands[1], from);
-        if (from >= i) {
-            Value here = bit_and(e, active, equal(e, active_before, lane_number(e, i)));
-            result = choose(e, here, lane(e, site->operands[0], from), result);
-        }
-        active_before = add(e, active_before, as_number(e, active));
+    (void)unused;
+    Value found = truth(e, false);
+    for (unsigned i = 0; i < lanes_of(operands[1]); i++) {
+        found = bit_or(e, equal(e, operands[0], lane(e, operands[1], i)), found);
     }
-    return result;
+    return found;
 }
 
+/* Many needles get a function, or the code would grow with the product of the two lengths. */
 static Value match(Emitter *e, const Site *site, unsigned i)
 {
-    Value x = settled(e, lane(e, site->operands[0], i));
-    Value found = truth(e, false);
-    for (unsigned needle = 0; needle < lanes_of(site->operands[1]); needle++) {
-        found = bit_or(e, equal(e, x, lane(e, site->operands[1], needle)), found);
-    }
+    Value x[] = {settled(e, lane(e, site->operands[0], i)), site->operands[1]};
+    Value found = lanes_of(x[1]) > MAX_INLINE_NEEDLES
+                      ? outline(e, "match", int_type(e, 1), x, 2, is_among, NULL)
+                      : is_among(e, x, NULL);
     return choose(e, lane(e, site->operands[2], i), found, truth(e, false));
 }
 
@@ -165,7 +120,13 @@ static Value transpose(Emitter *e, const Site *site, unsigned i)
 
 static Value extract_element(Emitter *e, const Site *site)
 {
-    return picked(e, site->operands[0], as_number(e, site->operands[1]));
+    Value index = as_number(e, site->operands[1]);
+    Value result = lane(e, site->operands[0], 0);
+    for (unsigned i = 1; i < lanes_of(site->operands[0]); i++) {
+        Value here = equal(e, index, lane_number(e, i));
+        result = choose(e, here, lane(e, site->operands[0], i), result);
+    }
+    return result;
 }
 
 static Value deinterleave(Emitter *e, const Site *site)
@@ -228,10 +189,10 @@ static const struct {
     {"shufflevector", "vvv", shuffle},
     {"insertelement", "vv", insert_element},
     {"extractelement", ".v", .whole = extract_element},
-    {"vector.reverse", "vv", reverse},
-    {"vp.reverse", "vv", reverse},
-    {"vector.splice", "vvv", splice},
-    {"vp.splice", "vvv", splice},
+    {"vector.reverse", "vv", .whole = slide_reverse},
+    {"vp.reverse", "vv", .whole = slide_reverse},
+    {"vector.splice", "vvv", .whole = slide_splice},
+    {"vp.splice", "vvv", .whole = slide_splice},
     {"vector.interleave", "vv", interleave},
     {"vector.deinterleave", ".v", .whole = deinterleave},
     {"vector.extract.last.active", ".v", .whole = last_active},
@@ -239,17 +200,17 @@ static const struct {
     {"vector.insert", "vvv", insert},
     {"stepvector", "m", step},
     {"get.active.lane.mask", "bii", lane_mask},
-    {"vector.compress", "vv", compress},
+    {"vector.compress", "vv", .whole = slide_compress},
     {"vector.match", "bvv", match},
     {"vector.partial.reduce.", "vvv", partial_sum},
     {"matrix.transpose", "vv", transpose},
     {"cttz.elts", "im", .whole = first_nonzero},
     {"vp.cttz.elts", "im", .whole = first_nonzero},
-    {"vector.histogram.", ".vi", .whole = histogram},
+    {"vector.histogram.", ".pi", .whole = histogram},
 };
 
 /* A letter for the result, then for the first operands: v, a vector of the same element as each other v;
- * m, a vector of integers; b, one of i1; i, an integer. */
+ * m, a vector of integers; b, one of i1; p, one of pointers; i, an integer. */
 static bool has_shape(const Site *site, const char *shape)
 {
     Type element = NULL;
@@ -257,8 +218,9 @@ static bool has_shape(const Site *site, const char *shape)
         Type type = i ? type_of(site->operands[i - 1]) : site->result;
         element = !element && shape[i] == 'v' ? scalar_of(type) : element;
         bool of_integers = LLVMGetTypeKind(scalar_of(type)) == LLVMIntegerTypeKind;
-        bool fits = shape[i] == 'v' ? scalar_of(type) == element
-                                    : of_integers && (shape[i] != 'b' || width_of(scalar_of(type)) == 1);
+        bool fits = shape[i] == 'v'   ? scalar_of(type) == element
+                    : shape[i] == 'p' ? is_pointer(scalar_of(type))
+                                      : of_integers && (shape[i] != 'b' || width_of(scalar_of(type)) == 1);
         if (shape[i] != '.' && (!fits || is_vector(type) == (shape[i] == 'i'))) {
             return false;
         }
@@ -284,7 +246,9 @@ Rewrite rewrite_lanes(Emitter *e, const Site *site)
             return ILL_TYPED;
         }
         if (rules[i].whole) {
-            return (Rewrite){"lanes", rules[i].whole(e, site)};
+            Value result = rules[i].whole(e, site);
+            bool is_void = LLVMGetTypeKind(site->result) == LLVMVoidTypeKind;
+            return result || is_void ? (Rewrite){"lanes", result} : (Rewrite){.refusal = "memory ran out"};
         }
         Value result = LLVMGetPoison(site->result);
         for (unsigned index = 0; index < lanes_of(result); index++) {

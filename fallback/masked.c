@@ -82,7 +82,7 @@ static uint64_t known_factor(Value x)
     x = LLVMIsAFreezeInst(x) ? LLVMGetOperand(x, 0) : x;
     LLVMOpcode opcode = LLVMIsAInstruction(x) ? LLVMGetInstructionOpcode(x) : 0;
     Value factor = opcode == LLVMMul || opcode == LLVMShl ? LLVMGetOperand(x, 1) : x;
-    if (!LLVMIsAConstantInt(factor) || width_of(type_of(x)) > 64) {
+    if (!is_small_constant(factor)) {
         return 1;
     }
     uint64_t value = LLVMConstIntGetZExtValue(factor);

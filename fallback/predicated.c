@@ -75,26 +75,17 @@ Rewrite rewrite_reduction(Emitter *e, const Site *site)
     return (Rewrite){"reduce", reduce(e, site)};
 }
 
-/* x in the active lanes, and `otherwise` in the rest. */
+/* x in the active lanes, and in the rest `otherwise`, which is a vector or a scalar. */
 static Value blended(Emitter *e, Value mask, Value length, Value x, Value otherwise)
 {
     Value result = LLVMGetPoison(type_of(x));
     for (unsigned i = 0; i < LLVMGetVectorSize(type_of(x)); i++) {
         Value active = is_active(e, mask, length, i);
         Value chosen = lane(e, x, i);
-        result = with_lane(e, result, i, choose(e, active, chosen, lane(e, otherwise, i)));
+        Value other = is_vector(type_of(otherwise)) ? lane(e, otherwise, i) : otherwise;
+        result = with_lane(e, result, i, choose(e, active, chosen, other));
     }
     return result;
-}
-
-static Value ones(Type vector)
-{
-    unsigned count = LLVMGetVectorSize(vector);
-    Value lanes[count];
-    for (unsigned i = 0; i < count; i++) {
-        lanes[i] = integer(scalar_of(vector), 1);
-    }
-    return LLVMConstVector(lanes, count);
 }
 
 /* Inactive lanes are poison, so any value will do there, as long as computing it cannot trap. */
@@ -127,7 +118,7 @@ Rewrite rewrite_predicated(Emitter *e, const Site *site)
         /* Whether an edge case is poison: an immediate only in the plain form. */
         plain.operands[1] = truth(e, false);
     } else if (name[0] != 'f' && (strcmp(name + 1, "div") == 0 || strcmp(name + 1, "rem") == 0)) {
-        plain.operands[1] = blended(e, x[2], x[3], x[1], ones(site->result));
+        plain.operands[1] = blended(e, x[2], x[3], x[1], integer(element, 1));
     }
     return (Rewrite){"unpredicate", site_emit(e, &plain)};
 }

@@ -68,6 +68,9 @@ Rewrite rewrite(Emitter *e, const Site *site)
     if (site_is_scalable(site)) {
         return (Rewrite){.refusal = "a scalable vector has no fixed number of lanes to split into"};
     }
+    if (has_uneven_lanes(site)) {
+        return ILL_TYPED;
+    }
     if (needs_dynamic_mode(e, site)) {
         return (Rewrite){.refusal = "the result depends on a denormal mode that is set at run time"};
     }

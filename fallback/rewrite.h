@@ -39,6 +39,8 @@ const char *reduction_plain_operation(const Site *site);
 
 /* Whether each lane of the result depends on that lane of the operands alone. */
 bool is_elementwise(const Site *site);
+/* Whether it is such an intrinsic, on vectors of different lengths. The verifier lets some through. */
+bool has_uneven_lanes(const Site *site);
 /* Of such an operation: whether it is one on floats. */
 bool takes_floats(const Site *site);
 

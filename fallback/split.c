@@ -42,6 +42,26 @@ bool is_elementwise(const Site *site)
     return is_listed(on_floats, site) || is_listed(on_integers, site) || is_listed(on_either, site);
 }
 
+static unsigned lane_count(Type type)
+{
+    return is_vector(type) ? LLVMGetVectorSize(type) : 0;
+}
+
+bool has_uneven_lanes(const Site *site)
+{
+    if (!site_is_intrinsic(site) || !is_elementwise(site)) {
+        return false;
+    }
+    unsigned count = lane_count(type_of(site->operands[0]));
+    for (unsigned i = 1; i < site->count; i++) {
+        if (is_vector(type_of(site->operands[i])) && lane_count(type_of(site->operands[i])) != count) {
+            return true;
+        }
+    }
+    return lane_count(is_pair(site->result) ? LLVMStructGetTypeAtIndex(site->result, 1) : site->result) !=
+           count;
+}
+
 bool takes_floats(const Site *site)
 {
     return is_listed(on_floats, site) || site_is(site, "llvm.trunc");

@@ -1,0 +1,136 @@
+/* Lanes move by one bit of the distance at a time, as in a barrel shifter, so n lanes cost n log n selects.
+ * A lane is only ever selected, so a poison one spoils no other. */
+#include "fallback/slide.h"
+
+#include "fallback/rewrite.h"
+
+#include <stdlib.h>
+
+static Value number(Emitter *e, unsigned value)
+{
+    return integer(int_type(e, 32), value);
+}
+
+/* The builder folds a select only if all three operands are constants. */
+static Value pick(Emitter *e, Value condition, Value if_true, Value if_false)
+{
+    if (LLVMIsAConstantInt(condition)) {
+        return LLVMIsNull(condition) ? if_false : if_true;
+    }
+    return choose(e, condition, if_true, if_false);
+}
+
+static Value has_bit(Emitter *e, Value distance, unsigned bit)
+{
+    return is_nonzero(e, bit_and(e, distance, number(e, bit)));
+}
+
+/* Room for two vectors like the result. */
+static Value *new_lanes(const Site *site)
+{
+    return (Value *)calloc(LLVMGetVectorSize(site->result), 2 * sizeof(Value));
+}
+
+static void take_apart(Emitter *e, Value vector, Value *lanes, bool backwards)
+{
+    unsigned count = LLVMGetVectorSize(type_of(vector));
+    for (unsigned i = 0; i < count; i++) {
+        lanes[backwards ? count - 1 - i : i] = lane(e, vector, i);
+    }
+}
+
+/* Frees the lanes. */
+static Value put_together(Emitter *e, Type type, Value *lanes)
+{
+    Value result = LLVMGetPoison(type);
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
+        result = with_lane(e, result, i, lanes[i]);
+    }
+    free((void *)lanes);
+    return result;
+}
+
+/* Lane i becomes lane i + distance, and arbitrary if there is none. */
+static void slide_down(Emitter *e, Value *lanes, unsigned count, Value distance)
+{
+    for (unsigned step = 1; step < count; step *= 2) {
+        Value moves = has_bit(e, distance, step);
+        for (unsigned i = 0; i + step < count; i++) {
+            lanes[i] = pick(e, moves, lanes[i + step], lanes[i]);
+        }
+    }
+}
+
+Value slide_reverse(Emitter *e, const Site *site)
+{
+    unsigned count = LLVMGetVectorSize(site->result);
+    Value *lanes = new_lanes(site);
+    if (!lanes) {
+        return NULL;
+    }
+    take_apart(e, site->operands[0], lanes, true);
+    if (site->count == 3) {
+        slide_down(e, lanes, count, subtract(e, number(e, count), site->operands[2]));
+    }
+    return put_together(e, site->result, lanes);
+}
+
+/* The last `kept` of the first `length` lanes of one vector, and then the other. */
+Value slide_splice(Emitter *e, const Site *site)
+{
+    const Value *x = site->operands;
+    unsigned count = LLVMGetVectorSize(site->result);
+    Value *first = new_lanes(site);
+    if (!first) {
+        return NULL;
+    }
+    Value length = site->count == 6 ? x[4] : number(e, count);
+    Value offset = resize_signed(e, type_of(length), x[2]);
+    Value kept = site_is(site, "llvm.vector.splice.right") ? offset
+                 : LLVMIsAConstantInt(offset) && LLVMConstIntGetSExtValue(offset) < 0
+                     ? negate(e, offset)
+                     : subtract(e, length, offset);
+    take_apart(e, x[0], first, false);
+    slide_down(e, first, count, subtract(e, length, kept));
+    /* Backwards, sliding down is sliding up. */
+    Value *second = first + count;
+    take_apart(e, x[1], second, true);
+    slide_down(e, second, count, kept);
+    for (unsigned i = 0; i < count; i++) {
+        first[i] = pick(e, above(e, kept, number(e, i)), first[i], second[count - 1 - i]);
+    }
+    return put_together(e, site->result, first);
+}
+
+/* An active lane moves down by the number of inactive ones before it. Taken from the lowest bit of that
+ * distance up, no two ever meet. */
+Value slide_compress(Emitter *e, const Site *site)
+{
+    unsigned count = LLVMGetVectorSize(site->result);
+    Value *lanes = new_lanes(site);
+    if (!lanes) {
+        return NULL;
+    }
+    take_apart(e, site->operands[0], lanes, false);
+    Value *distances = lanes + count;
+    Value zero = number(e, 0);
+    Value total = zero;
+    for (unsigned i = 0; i < count; i++) {
+        Value active = is_active(e, site->operands[1], NULL, i);
+        distances[i] = pick(e, active, subtract(e, number(e, i), total), zero);
+        total = add(e, total, resize(e, type_of(total), active));
+    }
+    for (unsigned step = 1; step < count; step *= 2) {
+        for (unsigned i = step; i < count; i++) {
+            Value moves = has_bit(e, distances[i], step);
+            lanes[i - step] = pick(e, moves, lanes[i], lanes[i - step]);
+            distances[i - step] = pick(e, moves, distances[i], distances[i - step]);
+            distances[i] = pick(e, moves, zero, distances[i]);
+        }
+    }
+    for (unsigned i = 0; i < count; i++) {
+        Value filled = above(e, total, number(e, i));
+        lanes[i] = pick(e, filled, lanes[i], lane(e, site->operands[2], i));
+    }
+    return put_together(e, site->result, lanes);
+}
