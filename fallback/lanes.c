@@ -79,26 +79,6 @@ static Value lane_mask(Emitter *e, const Site *site, unsigned i)
     return bit_and(e, any, above(e, room, like(room, i)));
 }
 
-static Value is_among(Emitter *e, Value *operands, const void *unused)
-{
-    (void)unused;
-    Value found = truth(e, false);
-    for (unsigned i = 0; i < lanes_of(operands[1]); i++) {
-        found = bit_or(e, equal(e, operands[0], lane(e, operands[1], i)), found);
-    }
-    return found;
-}
-
-/* Many needles get a function, or the code would grow with the product of the two lengths. */
-static Value match(Emitter *e, const Site *site, unsigned i)
-{
-    Value x[] = {settled(e, lane(e, site->operands[0], i)), site->operands[1]};
-    Value found = lanes_of(x[1]) > MAX_INLINE_NEEDLES
-                      ? outline(e, "match", int_type(e, 1), x, 2, is_among, NULL)
-                      : is_among(e, x, NULL);
-    return choose(e, lane(e, site->operands[2], i), found, truth(e, false));
-}
-
 static Value partial_sum(Emitter *e, const Site *site, unsigned i)
 {
     Value sum = lane(e, site->operands[0], i);
@@ -166,6 +146,31 @@ static Value last_active(Emitter *e, const Site *site)
     return result;
 }
 
+static Value is_among(Emitter *e, Value *operands, const void *unused)
+{
+    (void)unused;
+    Value found = truth(e, false);
+    for (unsigned i = 0; i < lanes_of(operands[1]); i++) {
+        found = bit_or(e, equal(e, operands[0], lane(e, operands[1], i)), found);
+    }
+    return found;
+}
+
+/* Many needles get a function, or the code would grow with the product of the two lengths. */
+static Value match(Emitter *e, const Site *site)
+{
+    Value needles = settled(e, site->operands[1]);
+    Value result = LLVMGetPoison(site->result);
+    for (unsigned i = 0; i < lanes_of(result); i++) {
+        Value x[] = {settled(e, lane(e, site->operands[0], i)), needles};
+        Value found = lanes_of(needles) > MAX_INLINE_NEEDLES
+                          ? outline(e, "match", int_type(e, 1), x, 2, is_among, NULL)
+                          : is_among(e, x, NULL);
+        result = with_lane(e, result, i, choose(e, lane(e, site->operands[2], i), found, truth(e, false)));
+    }
+    return result;
+}
+
 static Value histogram(Emitter *e, const Site *site)
 {
     const char *kind = site_after(site, "llvm.experimental.vector.histogram.");
@@ -201,7 +206,7 @@ static const struct {
     {"stepvector", "m", step},
     {"get.active.lane.mask", "bii", lane_mask},
     {"vector.compress", "vv", .whole = slide_compress},
-    {"vector.match", "bvv", match},
+    {"vector.match", "bvv", .whole = match},
     {"vector.partial.reduce.", "vvv", partial_sum},
     {"matrix.transpose", "vv", transpose},
     {"cttz.elts", "im", .whole = first_nonzero},
