@@ -10,6 +10,15 @@ foreach(source ${unit_tests})
     set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endforeach()
 
+# The stock libLLVM behind checks of its preconditions.
+file(GLOB sources CONFIGURE_DEPENDS cli/asserting/Inputs/*.c)
+add_library(LLVM-asserting SHARED ${sources})
+target_link_libraries(LLVM-asserting PRIVATE llvm_headers ${LLVM_LIBRARY} ${CMAKE_DL_LIBS})
+set_target_properties(LLVM-asserting PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+# It is preloaded into a plain program too, where the sanitizers could not start.
+target_compile_options(LLVM-asserting PRIVATE -fno-sanitize=all)
+target_link_options(LLVM-asserting PRIVATE -fno-sanitize=all)
+
 find_program(LIT lit PATHS /usr/lib/llvm-22/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true cli/*)
 foreach(suite ${suites})
