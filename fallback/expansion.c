@@ -55,11 +55,10 @@ static unsigned arity(const Expansion *row)
     return row->unary ? 1 : row->binary ? 2 : 3;
 }
 
-Value expansion_formula(Emitter *e, const Expansion *row, const Value *x)
+static Value prepared(Emitter *e, const Expansion *row, Value x)
 {
-    return row->unary    ? row->unary(e, x[0])
-           : row->binary ? row->binary(e, x[0], x[1])
-                         : row->ternary(e, x[0], x[1], x[2]);
+    x = settled(e, x);
+    return (type_class(type_of(x)) & ON_FLOATS) && !row->keeps_subnormals ? subnormal_input(e, x) : x;
 }
 
 static Value emit_body(Emitter *e, Value *operands, const void *data)
@@ -67,12 +66,12 @@ static Value emit_body(Emitter *e, Value *operands, const void *data)
     const Expansion *row = data;
     Value x[3] = {0};
     for (unsigned i = 0; i < arity(row); i++) {
-        x[i] = settled(e, operands[i]);
-        if ((type_class(type_of(x[i])) & ON_FLOATS) && !row->keeps_subnormals) {
-            x[i] = subnormal_input(e, x[i]);
-        }
+        x[i] = row->delegates ? operands[i] : prepared(e, row, operands[i]);
     }
-    return expansion_formula(e, row, x);
+    if (row->unary) {
+        return row->unary(e, x[0]);
+    }
+    return row->binary ? row->binary(e, x[0], x[1]) : row->ternary(e, x[0], x[1], x[2]);
 }
 
 Value expansion_emit(Emitter *e, const Expansion *row, Type result, Value *operands)

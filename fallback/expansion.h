@@ -34,6 +34,8 @@ typedef struct {
     Value (*unary)(Emitter *e, Value x);
     Value (*binary)(Emitter *e, Value x, Value y);
     Value (*ternary)(Emitter *e, Value x, Value y, Value z);
+    /* It only passes its operands to expansion_emit() in a function of its own, which freezes them there. */
+    bool delegates;
     /* It is no arithmetic, so the function's denormal mode does not flush its operands. */
     bool keeps_subnormals;
     /* Optional: narrows the row further, by the first operand's type and the result's. */
@@ -54,9 +56,6 @@ const Expansion *expansion_find(const char *operation, Type operand, Type result
 
 /* Emits a row's expansion, or the call to it. */
 Value expansion_emit(Emitter *e, const Expansion *row, Type result, Value *operands);
-
-/* Emits the row's function alone, on operands that expansion_emit() has prepared. */
-Value expansion_formula(Emitter *e, const Expansion *row, const Value *operands);
 
 /* For one expansion to build on another: expands `operation`, which must have a row for these types. */
 Value expanded(Emitter *e, const char *operation, Type result, Value *operands);

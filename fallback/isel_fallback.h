@@ -1,4 +1,4 @@
-/* Rewrites operations that an LLVM back end cannot compile into simpler IR with the same meaning.
+/* Rewrites operations that an LLVM back end cannot compile into simpler IR that refines them.
  *
  * The library calls the LLVM C API of whichever libLLVM (15 or later) its host has linked or loaded. It keeps
  * no global state, and never forks, prints or exits. */

@@ -100,7 +100,7 @@ static Place place_of(Emitter *e, const Access *access, unsigned index, Value ac
         Value stride = resize_signed(e, int_type(e, 64), access->stride);
         return (Place){
             element_at(e, int_type(e, 8), access->address, multiply(e, stride, like(stride, index))),
-            alignment_after(access->alignment, known_factor(access->stride) * index)};
+            alignment_after(access->alignment, index ? known_factor(access->stride) : 0)};
     }
     case COMPACT:
         return (Place){element_at(e, element, access->address, active_before),

@@ -22,9 +22,7 @@ static Value emit_routine(Emitter *e, Value *parameters, const void *data)
     for (size_t i = 0; i < COUNT(operands) && routine->operands[i]; i++) {
         operands[i] = from_bits(e, routine->operands[i], parameters[i]);
     }
-    Emitter inner = *e;
-    inner.result = routine->result;
-    return from_bits(e, e->result, expansion_formula(&inner, &routine->row, operands));
+    return from_bits(e, e->result, expansion_emit(e, &routine->row, routine->result, operands));
 }
 
 static Value call(Emitter *e, Expansion row, Value *operands, unsigned count)
@@ -91,36 +89,36 @@ const Expansion exact_expansions[] = {
     {"llvm.roundeven", ON_FLOATS, .unary = exact_roundeven},
     {"llvm.rint", ON_FLOATS, .unary = exact_roundeven},
     {"llvm.nearbyint", ON_FLOATS, .unary = exact_roundeven},
-    {"llvm.lround", ON_FLOATS, .unary = call_lround},
-    {"llvm.llround", ON_FLOATS, .unary = call_lround},
-    {"llvm.lrint", ON_FLOATS, .unary = call_lrint},
-    {"llvm.llrint", ON_FLOATS, .unary = call_lrint},
+    {"llvm.lround", ON_FLOATS, .unary = call_lround, .delegates = true},
+    {"llvm.llround", ON_FLOATS, .unary = call_lround, .delegates = true},
+    {"llvm.lrint", ON_FLOATS, .unary = call_lrint, .delegates = true},
+    {"llvm.llrint", ON_FLOATS, .unary = call_lrint, .delegates = true},
     /* Inline, since SPIR-V handles returned structs badly. */
     {"llvm.modf", ON_FLOATS, .unary = exact_modf},
     {"llvm.frexp", ON_FLOATS, .unary = exact_frexp},
-    {"llvm.ldexp", ON_FLOATS, .binary = call_ldexp},
-    {"frem", ON_FLOATS, .binary = call_frem},
+    {"llvm.ldexp", ON_FLOATS, .binary = call_ldexp, .delegates = true},
+    {"frem", ON_FLOATS, .binary = call_frem, .delegates = true},
 
     {"fpext", ON_BFLOAT, ON_FLOAT, .unary = exact_bfloat_to_float},
     {"fptrunc", ON_FLOAT, ON_BFLOAT, .unary = exact_float_to_bfloat},
-    {"fpext", ON_FLOATS, ON_FLOATS, .unary = call_resize},
-    {"fptrunc", ON_FLOATS, ON_FLOATS, .unary = call_resize},
+    {"fpext", ON_FLOATS, ON_FLOATS, .unary = call_resize, .delegates = true},
+    {"fptrunc", ON_FLOATS, ON_FLOATS, .unary = call_resize, .delegates = true},
     {"llvm.fptrunc.round", ON_FLOATS, ON_FLOATS, .binary = exact_fptrunc_round},
     {"fptosi", ON_FLOATS, .unary = exact_fptosi},
     {"fptoui", ON_FLOATS, .unary = exact_fptoui},
     {"llvm.fptosi.sat", ON_FLOATS, .unary = exact_fptosi_sat},
     {"llvm.fptoui.sat", ON_FLOATS, .unary = exact_fptoui_sat},
-    {"sitofp", ON_INTEGER, ON_FLOATS, .unary = call_sitofp},
-    {"uitofp", ON_INTEGER, ON_FLOATS, .unary = call_uitofp},
+    {"sitofp", ON_INTEGER, ON_FLOATS, .unary = call_sitofp, .delegates = true},
+    {"uitofp", ON_INTEGER, ON_FLOATS, .unary = call_uitofp, .delegates = true},
 
-    {"fadd", ON_FP128, .binary = call_fadd},
-    {"fsub", ON_FP128, .binary = call_fsub},
-    {"fmul", ON_FP128, .binary = call_fmul},
-    {"fdiv", ON_FP128, .binary = call_fdiv},
+    {"fadd", ON_FP128, .binary = call_fadd, .delegates = true},
+    {"fsub", ON_FP128, .binary = call_fsub, .delegates = true},
+    {"fmul", ON_FP128, .binary = call_fmul, .delegates = true},
+    {"fdiv", ON_FP128, .binary = call_fdiv, .delegates = true},
     {"fcmp", ON_FP128, .binary = exact_fcmp},
-    {"llvm.sqrt", ON_FP128, .unary = call_sqrt},
+    {"llvm.sqrt", ON_FP128, .unary = call_sqrt, .delegates = true},
     /* In a wider type, half and bfloat would be rounded twice. */
-    {"llvm.fma", ON_NARROW | ON_FP128, .ternary = call_fma},
-    {"llvm.fmuladd", ON_FP128, .ternary = call_fma},
+    {"llvm.fma", ON_NARROW | ON_FP128, .ternary = call_fma, .delegates = true},
+    {"llvm.fmuladd", ON_FP128, .ternary = call_fma, .delegates = true},
     {0},
 };
