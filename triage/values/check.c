@@ -119,6 +119,21 @@ GArray *check_list(const char *operations, const char *types, GError **error)
     return found ? g_steal_pointer(&checks) : NULL;
 }
 
+void check_thin(GArray *checks, uint32_t seed)
+{
+    guint kept = 0;
+    for (guint first = 0, end = 0; first < checks->len; first = end) {
+        const Operation *operation = g_array_index(checks, Check, first).operation;
+        while (end < checks->len && g_array_index(checks, Check, end).operation == operation) {
+            end++;
+        }
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed + g_str_hash(operation->name));
+        g_array_index(checks, Check, kept++) =
+            g_array_index(checks, Check, g_rand_int_range(random, first, end));
+    }
+    g_array_set_size(checks, kept);
+}
+
 static void replace_number(GString *text, const char *placeholder, int number)
 {
     g_autofree char *digits = g_strdup_printf("%d", number);

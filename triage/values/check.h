@@ -87,6 +87,8 @@ extern const Operation maths_operations[], float_operations[], integer_operation
 /* The checks that match one of each list of comma-separated patterns; "llvm." may be left out, and NULL
  * matches all. Fails on a pattern that matches nothing. */
 GArray *check_list(const char *operations, const char *types, GError **error);
+/* Keeps one check of each operation. */
+void check_thin(GArray *checks, uint32_t seed);
 /* Its variants with the widths filled in; one empty string if it has none. */
 GStrv check_variants(const Check *check);
 /* A module with `void @kernel(ptr operands, ptr results)`, both arrays of Bits. */

@@ -128,13 +128,13 @@ static GPtrArray *instructions_of(LLVMModuleRef module)
     return instructions;
 }
 
-static char *shape_under_test(LLVMModuleRef module, const char *operation)
+static LLVMValueRef instruction_under_test(LLVMModuleRef module, const char *operation)
 {
     g_autoptr(GPtrArray) instructions = instructions_of(module);
     for (guint i = 0; i < instructions->len; i++) {
         g_autofree char *line = LLVMPrintValueToString(instructions->pdata[i]);
         if (strstr(line, operation)) {
-            return shape_of(instructions->pdata[i]);
+            return instructions->pdata[i];
         }
     }
     g_assert_not_reached();
@@ -167,10 +167,10 @@ static const char *refusal_in(const IselFallbackReport *report, const char *oper
 }
 
 /* "all" takes in what the expansion itself uses, as on the poorest target. */
-static bool expand(LLVMModuleRef module, const Check *check, GError **error)
+static bool expand(LLVMModuleRef module, const Check *check, LLVMValueRef tested, GError **error)
 {
     const char *operation = check->operation->name;
-    g_autofree char *forbidden = shape_under_test(module, operation);
+    g_autofree char *forbidden = shape_of(tested);
     IselFallbackRequest requests[] = {{operation, check->type.lanes > 1 ? check->type.name : NULL}, {"all"}};
     IselFallbackReport *report = isel_fallback_expand(module, requests, G_N_ELEMENTS(requests));
     g_assert_nonnull(report);
@@ -223,8 +223,27 @@ static bool compile(Kernel *kernel, unsigned level, GError **error)
 
 Kernel *kernel_new(const Check *check, const char *variant, KernelForm form, GError **error)
 {
+    return kernel_new_edited(check, variant, form, &(KernelEdits){0}, error);
+}
+
+Kernel *kernel_new_edited(const Check *check, const char *variant, KernelForm form, const KernelEdits *edits,
+                          GError **error)
+{
     g_autoptr(Kernel) kernel = parse(check, variant, error);
-    if (!kernel || (form != KERNEL_ORIGINAL && !expand(kernel->module, check, error))) {
+    if (!kernel) {
+        return NULL;
+    }
+    LLVMValueRef tested = instruction_under_test(kernel->module, check->operation->name);
+    if (edits->prepare) {
+        edits->prepare(tested, edits->data);
+    }
+    if (form != KERNEL_ORIGINAL && !expand(kernel->module, check, tested, error)) {
+        return NULL;
+    }
+    const char *fault =
+        edits->finish ? edits->finish(LLVMGetNamedFunction(kernel->module, "kernel"), edits->data) : NULL;
+    if (fault) {
+        (void)fail(error, "%s", fault);
         return NULL;
     }
     if (form == KERNEL_OPTIMIZED) {

@@ -3,6 +3,8 @@
 
 #include "triage/values/check.h"
 
+#include <llvm-c/Types.h>
+
 typedef struct Kernel Kernel;
 
 typedef enum {
@@ -19,6 +21,19 @@ bool kernel_exists(const Check *check, const char *variant);
 
 /* Fails if expansion leaves the operation, invalid IR, or a call to an outside function. */
 Kernel *kernel_new(const Check *check, const char *variant, KernelForm form, GError **error);
+
+/* Changes to a kernel's IR. */
+typedef struct {
+    /* Before the expansion, on the instruction under test. */
+    void (*prepare)(LLVMValueRef instruction, void *data);
+    /* After it, on the kernel's function; may be NULL. Returns what is wrong with it, or NULL. */
+    const char *(*finish)(LLVMValueRef function, void *data);
+    void *data;
+} KernelEdits;
+
+Kernel *kernel_new_edited(const Check *check, const char *variant, KernelForm form, const KernelEdits *edits,
+                          GError **error);
+
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
 

@@ -20,6 +20,8 @@ static const GOptionEntry entries[] = {
     {"all-floats", 0, 0, G_OPTION_ARG_NONE, &options.all_floats,
      "Try all 2^32 inputs of one-argument operations on float"},
     {"optimize", 0, 0, G_OPTION_ARG_NONE, &options.optimize, "Run opt -O2 on each expansion first"},
+    {"poison", 0, 0, G_OPTION_ARG_NONE, &options.poison,
+     "Try poison and undef operands, on one type of each operation"},
     {"fallback", 0, 0, G_OPTION_ARG_FILENAME, &fallback_path, "Check this build of libisel-fallback", "PATH"},
     {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print an array of objects"},
     {0},

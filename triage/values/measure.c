@@ -2,15 +2,13 @@
 #include "triage/values/measure.h"
 
 #include "triage/values/inputs.h"
-#include "triage/values/kernel.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <unistd.h>
 
 enum {
-    GUARD_BITS = 24,  /* of a true value, beyond its type's */
-    PATIENCE_S = 120, /* for one compilation or one batch of inputs */
+    GUARD_BITS = 24, /* of a true value, beyond its type's */
     BATCH_SIZE = 1 << 16,
 };
 
@@ -240,8 +238,8 @@ static void try_inputs(Sample *sample, const Kernel *kernel, const Kernel *origi
 {
     const Check *check = sample->check;
     bool one_float = check->operand_count == 1 && g_str_equal(check->operands[0].name, "float");
-    g_autoptr(Inputs) inputs =
-        inputs_new(check, options->all_floats && one_float ? 32 : 16, options->random_count, options->seed);
+    int exhaustive_width = options->poison ? 0 : options->all_floats && one_float ? 32 : 16;
+    g_autoptr(Inputs) inputs = inputs_new(check, exhaustive_width, options->random_count, options->seed);
     out->exhaustive = inputs_are_exhaustive(inputs);
     for (uint64_t i = 0; inputs_next(inputs, sample->operands); i++) {
         if (i % BATCH_SIZE == 0) {
@@ -251,7 +249,16 @@ static void try_inputs(Sample *sample, const Kernel *kernel, const Kernel *origi
     }
 }
 
-static void conclude(Measurement *out, Status status, const char *detail)
+void measure_kernel(const Check *check, const char *variant, const Kernel *kernel, const Kernel *original,
+                    const ValuesOptions *options, Measurement *total)
+{
+    Sample sample;
+    sample_init(&sample, check, variant);
+    try_inputs(&sample, kernel, original, options, total);
+    sample_clear(&sample);
+}
+
+void measure_conclude(Measurement *out, Status status, const char *detail)
 {
     *out = (Measurement){status};
     g_strlcpy(out->detail, detail, sizeof out->detail);
@@ -262,29 +269,26 @@ static bool measure_variant(const Check *check, const char *variant, const Value
                             Measurement *total, Measurement *out)
 {
     alarm(PATIENCE_S);
-    conclude(out, STATUS_SKIPPED, "not in this LLVM");
+    measure_conclude(out, STATUS_SKIPPED, "not in this LLVM");
     if (!kernel_exists(check, variant)) {
         return false;
     }
-    conclude(out, STATUS_SKIPPED, "this LLVM cannot compile the original for the host");
+    measure_conclude(out, STATUS_SKIPPED, "this LLVM cannot compile the original for the host");
     bool needs_original = !check->operation->reference;
     g_autoptr(Kernel) original = needs_original ? kernel_new(check, variant, KERNEL_ORIGINAL, NULL) : NULL;
     if (needs_original && !original) {
         return false;
     }
-    conclude(out, STATUS_FAILED, "while expanding or compiling");
+    measure_conclude(out, STATUS_FAILED, "while expanding or compiling");
     g_autoptr(GError) error = NULL;
     g_autoptr(Kernel) kernel =
         kernel_new(check, variant, options->optimize ? KERNEL_OPTIMIZED : KERNEL_EXPANDED, &error);
     if (!kernel) {
-        conclude(out, STATUS_FAILED, error->message);
+        measure_conclude(out, STATUS_FAILED, error->message);
         return false;
     }
-    conclude(out, STATUS_FAILED, "while running");
-    Sample sample;
-    sample_init(&sample, check, variant);
-    try_inputs(&sample, kernel, original, options, total);
-    sample_clear(&sample);
+    measure_conclude(out, STATUS_FAILED, "while running");
+    measure_kernel(check, variant, kernel, original, options, total);
     return true;
 }
 

@@ -1,8 +1,12 @@
 /* Runs one check over its inputs. */
 #pragma once
 
-#include "triage/values/check.h"
+#include "triage/values/kernel.h"
 #include "triage/values/values.h"
+
+enum {
+    PATIENCE_S = 120 /* for one compilation or one batch of inputs */
+};
 
 typedef enum {
     STATUS_OK,
@@ -20,3 +24,9 @@ typedef struct {
 
 /* OUT is at every moment what should be reported if the process were to die. */
 void measure(const Check *check, const ValuesOptions *options, Measurement *out);
+
+/* Adds one kernel's errors to TOTAL. ORIGINAL is NULL if the operation has a reference. */
+void measure_kernel(const Check *check, const char *variant, const Kernel *kernel, const Kernel *original,
+                    const ValuesOptions *options, Measurement *total);
+/* Replaces OUT by a status and its reason, with no inputs. */
+void measure_conclude(Measurement *out, Status status, const char *detail);

@@ -1,6 +1,7 @@
 /* Runs the checks and prints the report. They run in a child, so that a crash or a hang costs one line. */
 #include "triage/values/kernel.h"
 #include "triage/values/measure.h"
+#include "triage/values/refinement.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -89,8 +90,8 @@ static _Noreturn void work(const GArray *checks, const ValuesOptions *options)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     LLVMInstallFatalErrorHandler(on_fatal_error);
     while (progress->next < checks->len) {
-        measure(&g_array_index(checks, Check, progress->next), options,
-                &progress->measurements[progress->next]);
+        (options->poison ? refinement_measure : measure)(&g_array_index(checks, Check, progress->next),
+                                                         options, &progress->measurements[progress->next]);
         alarm(0);
         finish_check(checks, options);
     }
@@ -160,6 +161,9 @@ gboolean values_run(const ValuesOptions *options, GError **error)
     g_autoptr(GArray) checks = check_list(options->operations, options->types, error);
     if (!checks || !kernel_initialize(error)) {
         return false;
+    }
+    if (options->poison) {
+        check_thin(checks, options->seed);
     }
     size_t size = sizeof *progress + checks->len * sizeof *progress->measurements;
     progress = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

@@ -10,6 +10,7 @@ typedef struct {
     int seed;
     gboolean all_floats;
     gboolean optimize;
+    gboolean poison; /* check refinement on poison and undef operands, in place of accuracy */
     gboolean json;
 } ValuesOptions;
 
