@@ -209,7 +209,7 @@ static bool try_spoiled(Trial *trial, const Kernel *original, Noise *noise, Spoi
 }
 
 /* Spoils a lane of each vector operand in turn, masks too, and compares with the unexpanded IR. */
-static bool try_each_vector(Trial *trial)
+static bool try_each_vector(Trial *trial, Measurement *out)
 {
     const Check *check = trial->check;
     /* Without a mask, a reduction depends on every lane. */
@@ -218,8 +218,11 @@ static bool try_each_vector(Trial *trial)
     }
     Noise noise;
     KernelEdits edits = indefinite_noisy(&noise);
+    Measurement on_death = *out;
+    measure_conclude(out, STATUS_SKIPPED, "this LLVM cannot compile the original for the host");
     g_autoptr(Kernel) original =
         kernel_new_edited(check, trial->variant, KERNEL_ORIGINAL, &edits, &trial->error);
+    *out = on_death;
     bool has_run = original != NULL;
     for (int i = 0; has_run && i < noise.operand_count; i++) {
         if (!may_change(trial, &noise, i) || noise.operands[i].lanes == 1) {
@@ -246,8 +249,8 @@ void refinement_measure(const Check *check, const ValuesOptions *options, Measur
         return;
     }
     measure_conclude(out, STATUS_FAILED, "with a poison or undef lane");
-    bool has_run =
-        (check->operation->reference ? try_beside_poison : try_each_vector)(&trial) && try_wavering(&trial);
+    bool has_run = (check->operation->reference ? try_beside_poison(&trial) : try_each_vector(&trial, out)) &&
+                   try_wavering(&trial);
     if (!has_run) {
         measure_conclude(out, STATUS_FAILED, trial.error->message);
         g_error_free(trial.error);
