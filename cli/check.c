@@ -62,12 +62,31 @@ static void print_diagnoses(Check *check, const Source *source, const GPtrArray 
     for (guint i = 0; i < remarks->len; i++) {
         fprintf(stderr, "%s: note: %s\n", source->path, (char *)remarks->pdata[i]);
     }
-    if (diagnoses->len) {
-        fprintf(stderr, "%s: %u failure%s for %s\n", source->path, diagnoses->len,
-                diagnoses->len == 1 ? "" : "s", source->target.name);
-    } else {
-        fprintf(stderr, "%s: compiles for %s\n", source->path, source->target.name);
+    const Target *target = &source->target;
+    if (source->own_cpus && target->cpu && !g_str_equal(source->own_cpus, target->cpu) &&
+        !source->is_cpu_borrowed) {
+        fprintf(stderr,
+                "%s: note: its functions name their own CPU (%s), which beats -mcpu=%s, as in llc; "
+                "--override-attributes compiles them for %s\n",
+                source->path, source->own_cpus, target->cpu, target->cpu);
     }
+    const char *cpu = source->own_cpus ? source->own_cpus : target->cpu;
+    bool has_features = target->features && target_backend(target)->level_feature;
+    g_autofree char *detail = cpu ? g_strdup_printf(" (%s%s%s%s)", cpu, has_features ? " " : "",
+                                                    has_features ? target->features : "",
+                                                    source->is_cpu_borrowed ? ", from its attributes" : "")
+                                  : g_strdup("");
+    if (diagnoses->len) {
+        fprintf(stderr, "%s: %u failure%s for %s%s\n", source->path, diagnoses->len,
+                diagnoses->len == 1 ? "" : "s", target->name, detail);
+    } else {
+        fprintf(stderr, "%s: compiles for %s%s\n", source->path, target->name, detail);
+    }
+}
+
+static char *spell_options(const void *options, const Compiler *compiler, const Target *target)
+{
+    return options_spell(options, compiler, target);
 }
 
 static bool begin_campaign(Check *check, const Compiler *compiler, GError **error)
@@ -99,9 +118,9 @@ static bool check_file(Check *check, const char *path, GError **error)
             return false;
         }
         g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(GPtrArray) diagnoses =
-            audit(&(AuditPlan){compilers, chosen, validates, check->store, check->campaign}, source, remarks,
-                  &problem);
+        g_autoptr(GPtrArray) diagnoses = audit(&(AuditPlan){compilers, chosen, validates, check->store,
+                                                            check->campaign, spell_options, check->options},
+                                               source, remarks, &problem);
         if (diagnoses) {
             check->modules++;
             print_diagnoses(check, source, diagnoses, remarks);
@@ -161,6 +180,6 @@ const Command command_check = {
     "--db.\n"
     "With --llvm repeated, or --llvm all, it says on which versions each failure occurs.\n\n"
     "Example:\n  clang --target=nvptx64 -march=sm_80 -O2 -g -S -emit-llvm kernel.c && triage check kernel.ll",
-    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET,
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET | OPTIONS_FILES,
     entries,
     run};

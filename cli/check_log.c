@@ -34,8 +34,11 @@ static bool choose_target(Options *options, const Clue *clue, Target *target, GE
     return true;
 }
 
-static Case *find_case(const Clue *clue, Compiler *compiler, const Target *target, GError **error)
+static Case *find_case(const Clue *clue, Compiler *compiler, const Target *chosen, GError **error)
 {
+    Target own = *chosen;
+    const Target *target = &own;
+    machine_choose_defaults(compiler, &own);
     if (!machine_validate(compiler, target, error)) {
         return NULL;
     }
@@ -132,6 +135,11 @@ static bool explain_log(Options *options, const char *name, const char *log, GEr
     }
     g_autoptr(GPtrArray) diagnoses = diagnostics_new();
     Diagnosis *diagnosis = diagnostics_add(diagnoses, one);
+    for (guint i = 0; i < compilers->len; i++) {
+        if (!diagnosis->options && g_str_equal(compiler_version(compilers->pdata[i]), one->llvm)) {
+            diagnosis->options = options_spell(&(Options){0}, compilers->pdata[i], &target);
+        }
+    }
     json_array_append_new(diagnosis->locations, json_pack("{s:n, s:o, s:n, s:n}", "function", "file",
                                                           json_text(name), "line", "column"));
     if (compilers->len > 1 && !survey_case(compilers, &one->target, one->ir, diagnosis->results, error)) {

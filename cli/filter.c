@@ -1,5 +1,6 @@
 #include "cli/filter.h"
 
+#include "codegen/profile.h"
 #include "codegen/text.h"
 #include "db/campaigns.h"
 #include "db/findings.h"
@@ -31,7 +32,8 @@ const GOptionEntry filter_entries[] = {
 static GStrv values_of(char **given)
 {
     g_autofree char *joined = given ? g_strjoinv(",", given) : g_strdup("");
-    return g_strsplit(joined, ",", -1);
+    g_autofree char *lower = g_ascii_strdown(joined, -1);
+    return g_regex_split(text_regex(" *, *"), lower, 0);
 }
 
 static bool passes(char **given, const char *value)
@@ -39,7 +41,7 @@ static bool passes(char **given, const char *value)
     g_auto(GStrv) globs = values_of(given);
     bool matches = !given;
     for (char **glob = globs; value && *glob; glob++) {
-        matches = matches || fnmatch(*glob, value, 0) == 0;
+        matches = matches || fnmatch(*glob, value, FNM_CASEFOLD) == 0;
     }
     return matches;
 }
@@ -66,6 +68,45 @@ static bool check_filters(GError **error)
            check_values("state", states, FINDING_STATES, error);
 }
 
+static bool is_stored_target(const char *glob, const json_t *campaigns, const GPtrArray *findings)
+{
+    char *given[] = {(char *)glob, NULL};
+    bool is_known = text_has_word("all gpu", glob);
+    for (size_t i = 0; !is_known && i < json_array_size(campaigns); i++) {
+        const json_t *names = json_object_get(json_array_get(campaigns, i), "targets");
+        for (size_t k = 0; k < json_array_size(names); k++) {
+            is_known |= passes(given, json_string_value(json_array_get(names, k)));
+        }
+    }
+    for (guint i = 0; !is_known && i < findings->len; i++) {
+        const GPtrArray *cases = ((Finding *)findings->pdata[i])->cases;
+        for (guint k = 0; k < cases->len; k++) {
+            is_known |= passes(given, ((Case *)cases->pdata[k])->target.name);
+        }
+    }
+    return is_known;
+}
+
+/* A target that the database lacks may be a real one, on which nothing was run. */
+static bool check_targets(Store *store, const json_t *campaigns, const GPtrArray *findings, GError **error)
+{
+    g_auto(GStrv) globs = values_of(targets);
+    for (char **glob = globs; targets && *glob; glob++) {
+        g_autoptr(Compiler) compiler =
+            is_stored_target(*glob, campaigns, findings) ? NULL : compiler_open(NULL, NULL);
+        g_autoptr(GArray) profiles = compiler ? profile_builtins(compiler) : NULL;
+        bool is_known = is_stored_target(*glob, campaigns, findings);
+        for (guint i = 0; profiles && i < profiles->len; i++) {
+            is_known |= fnmatch(*glob, g_array_index(profiles, Target, i).name, FNM_CASEFOLD) == 0;
+        }
+        if (!is_known) {
+            return error_set(error, "-t %s: no target of %s, and none that `triage targets` lists", *glob,
+                             store_path(store));
+        }
+    }
+    return true;
+}
+
 static bool is_wanted(const Finding *finding)
 {
     const Case *best = finding_best(finding);
@@ -84,6 +125,9 @@ GPtrArray *filter_load_findings(Store *store, GError **error)
 {
     g_autoptr(json_t) campaigns = check_filters(error) ? campaigns_load(store, error) : NULL;
     GPtrArray *findings = campaigns ? findings_load(store, error) : NULL;
+    if (findings && !check_targets(store, campaigns, findings, error)) {
+        g_clear_pointer(&findings, g_ptr_array_unref);
+    }
     gint64 since_us = only_new ? campaigns_last_start(campaigns) : G_MININT64;
     for (guint i = findings ? findings->len : 0; i-- > 0;) {
         if (!is_wanted(findings->pdata[i]) || !finding_is_news(findings->pdata[i], since_us)) {

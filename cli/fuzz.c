@@ -41,7 +41,7 @@ static const GOptionEntry entries[] = {
 
 static bool parse_time(const char *text, double *seconds, GError **error)
 {
-    bool is_valid = text_matches(text, "\\A(?:\\d+(?:\\.\\d+)?[smhd])*(?:\\d+(?:\\.\\d+)?)?\\z");
+    bool is_valid = text_matches(text, "\\A(?:(?:\\d+(?:\\.\\d+)?[smhd])+|\\d+(?:\\.\\d+)?)\\z");
     for (char *at = (char *)text; is_valid && *at; at += *at != '\0') {
         double amount = g_ascii_strtod(at, &at);
         *seconds += amount * (*at == 'd' ? 86400 : *at == 'h' ? 3600 : *at == 'm' ? 60 : 1);
@@ -113,7 +113,7 @@ static ExitStatus run(Options *options, GError **error)
     if (!plan.engine) {
         return command_fail(error, "--engine %s: choose builtin, afl or libfuzzer", engine_name);
     }
-    if (runs == 0 || runs < -1) {
+    if (runs == 0) {
         return command_fail(error, "--runs must be at least 1");
     }
     plan.runs = MAX(runs, 0);

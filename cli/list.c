@@ -42,6 +42,6 @@ const Command command_list = {"list",
                               "List the findings",
                               "Regressions come first, then bugs and gaps; the rest are counted. --json "
                               "folds nothing away.\n\nExample:\n  triage list -t amdgcn --verdict bug",
-                              OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_FILTER,
+                              OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_FILTER | OPTIONS_STORED_FLAGS,
                               entries,
                               run};

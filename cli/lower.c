@@ -1,7 +1,10 @@
 #include "cli/command.h"
 
 #include "codegen/file.h"
+#include "codegen/module.h"
+#include "codegen/output.h"
 #include "codegen/text.h"
+#include "generator/type.h"
 #include "reports/fields.h"
 #include "triage/expand.h"
 #include "triage/lower.h"
@@ -27,41 +30,108 @@ static const GOptionEntry entries[] = {
     {0},
 };
 
-static json_t *parse_forced(void)
+/* As LLVM prints it, also if it was given as in an intrinsic's name: f32, v4i16. NULL if it is no type. */
+static const char *read_type(const char *text)
 {
-    json_t *requests = json_array();
+    static const char *const names[][2] = {{"\\Av(\\d+)(\\w+)\\z", "<\\1 x \\2>"},
+                                           {"<\\s*(\\d+)\\s*x\\s*([^<>]*?)\\s*>", "<\\1 x \\2>"},
+                                           {"\\bbf16\\b", "bfloat"},
+                                           {"\\bf16\\b", "half"},
+                                           {"\\bf32\\b", "float"},
+                                           {"\\bf64\\b", "double"},
+                                           {"\\bf128\\b", "fp128"}};
+    g_autofree char *spelt = g_strdup(text);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *before = spelt;
+        spelt = text_replace(before, names[i][0], names[i][1]);
+    }
+    const char *rest = spelt;
+    const Type *type = type_parse(&rest);
+    bool is_sound = type && !*rest && !text_matches(spelt, "\\bi\\d+[^\\d\\W]|\\bi0") &&
+                    (type->kind != TYPE_OTHER || g_ascii_isalpha(*spelt));
+    return is_sound ? type->text : NULL;
+}
+
+static bool add_request(json_t *requests, char *item, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(item, ":", 2);
+    g_auto(GStrv) names = g_strsplit(parts[0] && parts[1] ? parts[1] : "", " to ", 2);
+    const char *types[2] = {NULL};
+    for (int i = 0; names[i]; i++) {
+        types[i] = read_type(g_strstrip(names[i]));
+        if (!types[i]) {
+            return error_set(error,
+                             "--force %s: '%s' is not a type; write one such as float, i128 or '<4 x half>'",
+                             item, names[i]);
+        }
+    }
+    g_autofree char *type = types[0] ? g_strconcat(types[0], types[1] ? " to " : NULL, types[1], NULL) : NULL;
+    json_array_append_new(requests, json_pack("{s:o, s:s*}", "operation",
+                                              json_text(parts[0] ? g_strstrip(parts[0]) : ""), "type", type));
+    return true;
+}
+
+static json_t *parse_forced(GError **error)
+{
+    g_autoptr(json_t) requests = json_array();
     for (char **list = forced_lists; list && *list; list++) {
         /* A struct type has commas of its own. */
         g_auto(GStrv) items = g_regex_split(text_regex(",(?![^{]*})"), *list, 0);
         for (char **item = items; *item; item++) {
-            char *colon = strchr(*item, ':');
-            if (colon) {
-                *colon = '\0';
+            if (!add_request(requests, *item, error)) {
+                return NULL;
             }
-            json_array_append_new(requests, json_pack("{s:s, s:s*}", "operation", g_strstrip(*item), "type",
-                                                      colon ? g_strstrip(colon + 1) : NULL));
         }
     }
-    return requests;
+    return g_steal_pointer(&requests);
+}
+
+static bool writes_bitcode(void)
+{
+    return output_path && file_has_suffix(output_path, ".bc");
+}
+
+/* No LLVM reads a newer one's bitcode, so unless the user chooses one, that of the producer rewrites it. */
+static Compiler *choose_compiler(Options *options, const Source *source, const Target *chosen, GError **error)
+{
+    Compiler *compiler = options_compiler(options, chosen, error);
+    if (!compiler || options->llvm_choices || chosen->library || !writes_bitcode() ||
+        *source_own_text(source)) {
+        return compiler;
+    }
+    g_autoptr(Outcome) producer = compiler_run(compiler, NULL, module_producer_job, NULL, source->bytes, 0);
+    g_autofree char *major = text_capture(outcome_text(producer), "\\ALLVM(\\d+)\\.");
+    if (producer->kind != KIND_OK || (major && strtol(major, NULL, 10) >= compiler_major(compiler))) {
+        return compiler;
+    }
+    Compiler *own = major ? options_compiler(options, &(Target){.library = major}, NULL) : NULL;
+    if (!own) {
+        (void)error_set(error,
+                        "%s: written by %s, which is not installed and may not read what LLVM %s writes; "
+                        "to write that anyway, give --llvm %d",
+                        source->path, outcome_text(producer), compiler_version(compiler),
+                        compiler_major(compiler));
+    }
+    return own;
 }
 
 static bool write_module(Compiler *compiler, const Source *source, const char *ir, GError **error)
 {
-    bool as_bitcode = output_path && g_str_has_suffix(output_path, ".bc");
-    g_autoptr(Outcome) written = expand_write(compiler, ir, as_bitcode);
+    g_autoptr(Outcome) written = compiler_write(compiler, NULL, ir, writes_bitcode());
     if (written->kind != KIND_OK) {
         return error_set(error, "%s: the lowered module is invalid, which is our bug: %s", source->path,
                          written->message);
     }
     /* A RUN line may be all that names the target. */
-    const char *input = g_bytes_get_size(source->bytes) ? g_bytes_get_data(source->bytes, NULL) : "";
-    bool has_run_line = !as_bitcode && source->target.triple && !file_is_bitcode(input) &&
-                        text_matches(input, "^\\s*;+\\s*RUN:.*llc");
-    g_autofree char *header =
-        has_run_line ? case_file_text(&(Case){.target = source->target, .ir = ""}) : NULL;
-    g_autoptr(GString) text = g_string_new(header);
-    g_string_append_len(text, outcome_text(written), (gssize)g_bytes_get_size(written->output));
-    return file_write(output_path ? output_path : "-", text->str, (gssize)text->len, error);
+    const char *path = output_path ? output_path : "-";
+    if (!writes_bitcode() && source->target.triple &&
+        text_matches(source_own_text(source), "^\\s*;+\\s*RUN:.*llc")) {
+        g_autofree char *text =
+            case_file_text(&(Case){.target = source->target, .ir = (char *)outcome_text(written)});
+        return output_write(path, OUTPUT_MODULE, text, -1, error);
+    }
+    return output_write(path, OUTPUT_MODULE, outcome_text(written), (gssize)g_bytes_get_size(written->output),
+                        error);
 }
 
 static void print_entries(const char *path, const json_t *report, const char *key, const char *verb,
@@ -121,7 +191,7 @@ static Lowering *lower(Compiler *compiler, Source *source, const Target *chosen,
     bool needs_target = tries || chosen->triple || chosen->architecture;
     /* Otherwise the file's own target serves only for warnings, and may be one that LLVM lacks. */
     if (!source_choose_target(source, compiler, chosen, needs_target ? error : NULL)) {
-        source->target = (Target){0};
+        source->target = (Target){.overrides_attributes = chosen->overrides_attributes};
         if (needs_target) {
             return NULL;
         }
@@ -129,9 +199,13 @@ static Lowering *lower(Compiler *compiler, Source *source, const Target *chosen,
     if (!source_read(source, compiler, error)) {
         return NULL;
     }
-    g_autoptr(json_t) forced = parse_forced();
+    g_autoptr(json_t) forced = parse_forced(error);
+    if (!forced) {
+        return NULL;
+    }
+    g_autoptr(GBytes) module = source_module(source);
     g_autoptr(Lowering) lowering = (tries ? lower_module : lower_forced)(
-        compiler, needs_target ? &source->target : NULL, source->bytes, forced);
+        compiler, needs_target ? &source->target : NULL, module, forced);
     if (!compiler_is_sound(compiler, error)) {
         return NULL;
     }
@@ -149,10 +223,11 @@ static ExitStatus run(Options *options, GError **error)
         return command_fail(error, "choose --json or --list; the JSON holds the list as `requests`");
     }
     Target chosen;
-    Compiler *compiler =
-        options_file_target(options, &chosen, error) ? options_compiler(options, &chosen, error) : NULL;
-    g_autoptr(Source) source = compiler ? source_open(options->operands[0], error) : NULL;
-    g_autoptr(Lowering) lowering = source ? lower(compiler, source, &chosen, error) : NULL;
+    bool can_start = (!output_path || output_check(output_path, OUTPUT_MODULE, error)) &&
+                     options_file_target(options, &chosen, error);
+    g_autoptr(Source) source = can_start ? source_open(options->operands[0], error) : NULL;
+    Compiler *compiler = source ? choose_compiler(options, source, &chosen, error) : NULL;
+    g_autoptr(Lowering) lowering = compiler ? lower(compiler, source, &chosen, error) : NULL;
     if (!lowering ||
         ((prints_module || output_path) && !write_module(compiler, source, lowering->ir, error))) {
         return EXIT_ERROR;
@@ -186,6 +261,6 @@ const Command command_lower = {
     "and\n"
     "still writes the module.\n\nExamples:\n  triage lower kernel.ll -t amdgcn -o lowered.ll\n"
     "  triage lower shader.bc --force minimum,maximum -o shader.bc",
-    OPTIONS_JSON | OPTIONS_COMPILER | OPTIONS_TARGET,
+    OPTIONS_JSON | OPTIONS_COMPILER | OPTIONS_TARGET | OPTIONS_FILES,
     entries,
     run};

@@ -3,6 +3,7 @@
 
 #include "cli/filter.h"
 #include "codegen/process.h"
+#include "codegen/terminal.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -61,14 +62,8 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
                     NULL);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, details);
-    if (command->entries) {
-        g_option_context_add_main_entries(context, command->entries, NULL);
-    }
-    if (command->groups & OPTIONS_FILTER) {
-        g_option_context_add_main_entries(context, filter_entries, NULL);
-    }
     g_auto(Options) options = {0};
-    if (!options_parse(&options, context, command->groups, argv, error)) {
+    if (!options_parse(&options, context, command->groups, command->entries, argv, error)) {
         return EXIT_ERROR;
     }
     guint count = g_strv_length(options.operands);
@@ -108,15 +103,14 @@ int main(int argc, char **argv)
     /* Only the character set: numbers and messages must be the same everywhere. */
     setlocale(LC_CTYPE, "C.UTF-8");
     process_survive_size_limit();
+    terminal_guard_streams();
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_ERROR;
     }
     g_autoptr(GError) error = NULL;
     ExitStatus status = dispatch(argv + 1, &error);
-    if (status != EXIT_ERROR && (fflush(stdout) != 0 || ferror(stdout))) {
-        status = command_fail(&error, "standard output: %s", g_strerror(errno));
-    }
+    fflush(stdout);
     if (error) {
         fprintf(stderr, "triage: %s\n", error->message);
     }

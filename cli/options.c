@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "cli/filter.h"
+#include "codegen/flags.h"
 #include "codegen/library.h"
 #include "codegen/machine.h"
 #include "codegen/profile.h"
@@ -10,6 +12,51 @@
 enum {
     MAX_JOBS = 1024
 };
+
+/* An option with a whole number, which GLib would read as octal if it began with 0. */
+typedef struct {
+    GOptionEntry entry;
+    char *text;
+} Number;
+
+enum {
+    MAX_NUMBERS = 16
+};
+
+static Number numbers[MAX_NUMBERS];
+static size_t number_count;
+
+static void add_entry(GOptionContext *context, GOptionEntry entry)
+{
+    if (entry.arg == G_OPTION_ARG_INT || entry.arg == G_OPTION_ARG_INT64) {
+        g_assert(number_count < MAX_NUMBERS);
+        numbers[number_count].entry = entry;
+        entry.arg = G_OPTION_ARG_STRING;
+        entry.arg_data = (void *)&numbers[number_count++].text;
+    }
+    g_option_context_add_main_entries(context, (GOptionEntry[]){entry, {0}}, NULL);
+}
+
+static bool read_numbers(GError **error)
+{
+    for (const Number *number = numbers; number < numbers + number_count; number++) {
+        bool is_wide = number->entry.arg == G_OPTION_ARG_INT64;
+        gint64 value = 0;
+        if (!number->text) {
+            continue;
+        }
+        if (!g_ascii_string_to_signed(number->text, 10, 0, is_wide ? G_MAXINT64 : G_MAXINT, &value, NULL)) {
+            return error_set(error, "--%s %s: give a whole number, in decimal and not below 0",
+                             number->entry.long_name, number->text);
+        }
+        if (is_wide) {
+            *(gint64 *)number->entry.arg_data = value;
+        } else {
+            *(int *)number->entry.arg_data = (int)value;
+        }
+    }
+    return true;
+}
 
 static void add_shared_entries(Options *options, GOptionContext *context, OptionGroups groups)
 {
@@ -23,6 +70,9 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
         {OPTIONS_TARGET,
          {"profiles", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options->profiles_path,
           "Read further profiles from FILE", "FILE"}},
+        {OPTIONS_FILES,
+         {"override-attributes", 0, 0, G_OPTION_ARG_NONE, &options->overrides_attributes,
+          "Ignore the CPU and features that functions name"}},
         {OPTIONS_COMPILER,
          {"llvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->llvm_choices,
           "A major version, or a libLLVM (default: the newest)", "N|PATH"}},
@@ -48,7 +98,7 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
     };
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
         if (groups & entries[i].group) {
-            g_option_context_add_main_entries(context, (GOptionEntry[]){entries[i].entry, {0}}, NULL);
+            add_entry(context, entries[i].entry);
         }
     }
 }
@@ -62,6 +112,7 @@ static GStrv take_llc_flags(char **argv, Target *overrides, GError **error)
         if (!is_past_dashes && g_str_equal(*argv, "--")) {
             is_past_dashes = true;
         } else if (is_past_dashes || takes_next) {
+            flags_trust(*argv);
             g_strv_builder_add(llc, *argv);
             takes_next = false;
         } else if (target_knows_argument(*argv, &takes_next)) {
@@ -79,6 +130,22 @@ static GStrv take_llc_flags(char **argv, Target *overrides, GError **error)
     return target_apply_arguments(overrides, flags, error) ? g_strv_builder_end(own) : NULL;
 }
 
+/* GLib keeps a `--` that is followed by a dash. */
+static GStrv take_operands(char **rest, OptionGroups groups)
+{
+    g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
+    for (bool is_past_dashes = false; *rest; rest++) {
+        if (!is_past_dashes && g_str_equal(*rest, "--")) {
+            is_past_dashes = true;
+        } else if (is_past_dashes && **rest == '-' && groups & OPTIONS_STORED_FLAGS) {
+            flags_trust(*rest);
+        } else {
+            g_strv_builder_add(operands, *rest);
+        }
+    }
+    return g_strv_builder_end(operands);
+}
+
 static bool parse_shard(Options *options, GError **error)
 {
     const char *text = options->shard_text ? options->shard_text : "1/1";
@@ -89,8 +156,8 @@ static bool parse_shard(Options *options, GError **error)
            error_set(error, "--shard %s: give I/N with I from 1 to N", text);
 }
 
-bool options_parse(Options *options, GOptionContext *context, OptionGroups groups, char **argv,
-                   GError **error)
+bool options_parse(Options *options, GOptionContext *context, OptionGroups groups,
+                   const GOptionEntry *entries, char **argv, GError **error)
 {
     Limits limits = COMPILER_DEFAULT_LIMITS;
     *options = (Options){
@@ -98,13 +165,20 @@ bool options_parse(Options *options, GOptionContext *context, OptionGroups group
         .memory_mb = (int)limits.memory_mb,
         .jobs = (int)g_get_num_processors(),
         .compilers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)compiler_free)};
+    for (const GOptionEntry *entry = entries; entry && entry->long_name; entry++) {
+        add_entry(context, *entry);
+    }
+    if (groups & OPTIONS_FILTER) {
+        g_option_context_add_main_entries(context, filter_entries, NULL);
+    }
     add_shared_entries(options, context, groups);
     g_auto(GStrv) rest =
         groups & OPTIONS_TARGET ? take_llc_flags(argv, &options->overrides, error) : g_strdupv(argv);
-    if (!rest || !g_option_context_parse_strv(context, &rest, error)) {
+    if (!rest || !g_option_context_parse_strv(context, &rest, error) || !read_numbers(error)) {
         return false;
     }
-    options->operands = g_strdupv(rest + 1);
+    options->operands = take_operands(rest + 1, groups);
+    options->overrides.overrides_attributes = options->overrides_attributes;
     if (options->llc_choices && !(groups & OPTIONS_LLC)) {
         return error_set(
             error,
@@ -148,6 +222,16 @@ static Compiler *open_compiler(Options *options, const char *choice, bool is_llc
     return compiler;
 }
 
+static void add_once(GPtrArray *compilers, Compiler *compiler)
+{
+    for (guint i = 0; i < compilers->len; i++) {
+        if (g_str_equal(compiler_path(compilers->pdata[i]), compiler_path(compiler))) {
+            return;
+        }
+    }
+    g_ptr_array_add(compilers, compiler);
+}
+
 GPtrArray *options_compilers(Options *options, const Target *target, GError **error)
 {
     g_autoptr(GPtrArray) compilers = g_ptr_array_new();
@@ -156,7 +240,7 @@ GPtrArray *options_compilers(Options *options, const Target *target, GError **er
         if (!compiler) {
             return NULL;
         }
-        g_ptr_array_add(compilers, compiler);
+        add_once(compilers, compiler);
     }
     if (compilers->len && !options->llvm_choices) {
         return g_steal_pointer(&compilers);
@@ -171,7 +255,7 @@ GPtrArray *options_compilers(Options *options, const Target *target, GError **er
             if (!compiler) {
                 return NULL;
             }
-            g_ptr_array_add(compilers, compiler);
+            add_once(compilers, compiler);
         }
     }
     return g_steal_pointer(&compilers);
@@ -202,9 +286,14 @@ static bool select_profiles(Options *options, const char *name, const GArray *ow
         return true;
     }
     g_autoptr(GPtrArray) compilers = options_compilers(options, NULL, error);
-    return compilers && (profile_select_builtin(compilers->pdata[compilers->len - 1], name, chosen,
-                                                chosen->len > before ? NULL : error) ||
-                         chosen->len > before);
+    /* Any of the LLVMs may know it; each chooses its own defaults later. */
+    for (guint i = compilers ? compilers->len : 0; i-- > 0;) {
+        if (profile_select_builtin(compilers->pdata[i], name, chosen,
+                                   i || chosen->len > before ? NULL : error)) {
+            break;
+        }
+    }
+    return compilers && chosen->len > before;
 }
 
 static GArray *without_repeats(const GArray *targets, const Target *overrides)
@@ -284,6 +373,39 @@ bool options_file_target(Options *options, Target *target, GError **error)
     }
     *target = g_array_index(targets, Target, 0);
     return targets->len == 1 || error_set(error, "this command works on one target at a time");
+}
+
+char *options_spell(const Options *options, const Compiler *compiler, const Target *target)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *major = g_strdup_printf("%d", compiler_major(compiler));
+    g_autofree char *newest = library_find(NULL, NULL);
+    g_autofree char *usual = library_find(major, NULL);
+    if (g_strcmp0(newest, compiler_path(compiler)) != 0) {
+        g_strv_builder_add_many(words, "--llvm",
+                                g_strcmp0(usual, compiler_path(compiler)) ? compiler_path(compiler) : major,
+                                NULL);
+    }
+    if (options->overrides_attributes) {
+        g_strv_builder_add(words, "--override-attributes");
+    }
+    /* A profile is spelt out, since its file or its defaults may change. */
+    Target chosen = options->target_names ? *target : options->overrides;
+    if (chosen.architecture) {
+        chosen.triple = target->triple;
+    }
+    g_auto(GStrv) arguments = target_arguments(&chosen);
+    bool has_dashes = false;
+    for (char **argument = arguments; *argument; argument++) {
+        bool takes_next = false;
+        if (!has_dashes && !target_knows_argument(*argument, &takes_next)) {
+            has_dashes = true;
+            g_strv_builder_add(words, "--");
+        }
+        g_strv_builder_add(words, *argument);
+    }
+    g_auto(GStrv) spelt = g_strv_builder_end(words);
+    return text_shell_join(spelt);
 }
 
 Store *options_open_store(const Options *options, StoreMode mode, GError **error)

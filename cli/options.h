@@ -8,10 +8,12 @@ typedef enum {
     OPTIONS_JSON = 1 << 0,
     OPTIONS_DATABASE = 1 << 1,
     OPTIONS_COMPILER = 1 << 2,
-    OPTIONS_TARGET = 1 << 3, /* with llc's own flags */
-    OPTIONS_JOBS = 1 << 4,   /* with --shard */
-    OPTIONS_FILTER = 1 << 5, /* those of filter.h */
-    OPTIONS_LLC = 1 << 8,    /* an outside llc may take the place of a library */
+    OPTIONS_TARGET = 1 << 3,       /* with llc's own flags */
+    OPTIONS_JOBS = 1 << 4,         /* with --shard */
+    OPTIONS_FILTER = 1 << 5,       /* those of filter.h */
+    OPTIONS_STORED_FLAGS = 1 << 6, /* it uses stored cases' llc flags, and those after -- are trusted */
+    OPTIONS_FILES = 1 << 7,        /* it compiles users' modules, whose functions may name a CPU */
+    OPTIONS_LLC = 1 << 8,          /* an outside llc may take the place of a library */
 } OptionGroups;
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     GStrv target_names;
     char *profiles_path;
     Target overrides; /* from llc's flags */
+    gboolean overrides_attributes;
     int jobs;
     char *shard_text;
     Shard shard;
@@ -32,8 +35,8 @@ typedef struct {
 } Options;
 
 /* `argv` starts with the subcommand's name. Prints the help and exits if that is asked for. */
-bool options_parse(Options *options, GOptionContext *context, OptionGroups groups, char **argv,
-                   GError **error);
+bool options_parse(Options *options, GOptionContext *context, OptionGroups groups,
+                   const GOptionEntry *entries, char **argv, GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -50,5 +53,8 @@ GArray *options_sites(Options *options, GError **error);
 GArray *options_file_targets(Options *options, GError **error);
 /* The same, for a command that takes one. */
 bool options_file_target(Options *options, Target *target, GError **error);
+
+/* The options, for a command to be pasted, that choose this LLVM and what the user chose of this target. */
+char *options_spell(const Options *options, const Compiler *compiler, const Target *target);
 
 Store *options_open_store(const Options *options, StoreMode mode, GError **error);

@@ -1,6 +1,8 @@
 #include "cli/command.h"
 
 #include "codegen/file.h"
+#include "codegen/module.h"
+#include "codegen/output.h"
 #include "triage/investigate.h"
 #include "triage/source.h"
 
@@ -14,8 +16,30 @@ static const GOptionEntry entries[] = {
     {0},
 };
 
+/* Bitcode has no RUN line, so it gets the triple, the CPU and the features. */
+static bool write_case(const Failure *failure, GError **error)
+{
+    const char *path = output_path ? output_path : "-";
+    g_autofree char *ir = program_text(failure->program);
+    if (!file_has_suffix(path, ".bc")) {
+        g_autofree char *text = case_file_text(&(Case){.target = failure->target, .ir = ir});
+        return output_write(path, OUTPUT_MODULE, text, -1, error);
+    }
+    g_autoptr(Outcome) written = compiler_write(failure->compiler, &failure->target, ir, true);
+    g_autofree char *flags = target_command_line(&failure->target);
+    if (written->kind != KIND_OK) {
+        return error_set(error, "%s: %s", path, written->message);
+    }
+    fprintf(stderr, "%s: note: bitcode has no RUN line; it fails with %s\n", path, flags);
+    return output_write(path, OUTPUT_MODULE, outcome_text(written), (gssize)g_bytes_get_size(written->output),
+                        error);
+}
+
 static ExitStatus run(Options *options, GError **error)
 {
+    if (output_path && !output_check(output_path, OUTPUT_MODULE, error)) {
+        return EXIT_ERROR;
+    }
     Target chosen;
     Compiler *compiler =
         options_file_target(options, &chosen, error) ? options_compiler(options, &chosen, error) : NULL;
@@ -24,7 +48,12 @@ static ExitStatus run(Options *options, GError **error)
         return EXIT_ERROR;
     }
     compiler_set_limits(compiler, source_limits(source, compiler_limits(compiler)));
-    g_autoptr(Outcome) outcome = compiler_compile(compiler, &source->target, source->text, 0);
+    g_autoptr(GBytes) module = source_module(source);
+    g_autoptr(Outcome) outcome =
+        compiler_run(compiler, &source->target, module_compile_job, NULL, module, COMPILE_FRESH);
+    if (outcome->kind == KIND_INVALID) {
+        return command_fail(error, "%s: %s", source->path, outcome->message);
+    }
     g_autofree char *flags = target_command_line(&source->target);
     if (!kind_is_failure(outcome->kind)) {
         return compiler_is_sound(compiler, error)
@@ -42,9 +71,7 @@ static ExitStatus run(Options *options, GError **error)
         return command_fail(error, "%s: failed once (%s), but not again in a fresh process", source->path,
                             outcome->message);
     }
-    g_autofree char *ir = program_text(failure->program);
-    g_autofree char *text = case_file_text(&(Case){.target = failure->target, .ir = ir});
-    if (!file_write(output_path ? output_path : "-", text, -1, error)) {
+    if (!write_case(failure, error)) {
         return EXIT_ERROR;
     }
     fprintf(stderr, "%s: from %u instructions to %u: %s\n", source->path, program_instruction_count(program),
@@ -59,6 +86,6 @@ const Command command_reduce = {"reduce",
                                 "Minimize one failing module",
                                 "The result fails in the same way as the module's first failure, and has a "
                                 "RUN line.\n\nExample:\n  triage reduce crash.ll -o small.ll",
-                                OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET,
+                                OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET | OPTIONS_FILES,
                                 entries,
                                 run};

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "codegen/file.h"
+#include "codegen/output.h"
 #include "reports/html.h"
 
 #include <stdio.h>
@@ -14,23 +14,13 @@ static const GOptionEntry entries[] = {
     {0},
 };
 
-static bool is_same_file(const char *one, const char *other)
-{
-    struct stat first;
-    struct stat second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static ExitStatus run(Options *options, GError **error)
 {
     const char *path = output_path ? output_path : "triage.html";
     g_autoptr(Store) store = options_open_store(options, STORE_READ, error);
-    if (store && is_same_file(path, store_path(store))) {
-        return command_fail(error, "%s: is the database; -o names the page to write", path);
-    }
+
     g_autofree char *page = store ? html_report(store, error) : NULL;
-    if (!page || !file_write(path, page, -1, error)) {
+    if (!page || !output_write(path, OUTPUT_HTML, page, -1, error)) {
         return EXIT_ERROR;
     }
     if (!g_str_equal(path, "-")) {
@@ -47,6 +37,6 @@ const Command command_report = {
     "Write the database as one HTML page",
     "The page has what is new, every finding, progress and the support matrix. It "
     "needs no network.\n\nExample:\n  triage report -o night.html",
-    OPTIONS_DATABASE,
+    OPTIONS_DATABASE | OPTIONS_STORED_FLAGS,
     entries,
     run};

@@ -70,6 +70,6 @@ const Command command_show = {"show",
                               "The report is Markdown for LLVM's tracker. The start of an id is "
                               "enough. With --llvm, which may be\nrepeated or be all, the case is also tried "
                               "on those versions.\n\nExample:\n  triage show 3fa9 --llvm all > report.md",
-                              OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER,
+                              OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_STORED_FLAGS,
                               entries,
                               run};

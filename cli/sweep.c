@@ -87,7 +87,8 @@ static ExitStatus run(Options *options, GError **error)
                       options->shard, operations, operations && !is_matrix_only,
                       is_matrix_only};
     g_autoptr(json_t) baseline = sites && baseline_path ? load_baseline(&plan, error) : NULL;
-    if (!sites || (baseline_path && !baseline) || !sites_load_catalogues(sites, options->jobs, error)) {
+    if (!sites || (baseline_path && !baseline) || !sites_load_catalogues(sites, options->jobs, error) ||
+        !sweep_check_operations(&plan, error)) {
         return EXIT_ERROR;
     }
     g_autoptr(json_t) skipped = sweep_skipped(&plan);

@@ -34,6 +34,7 @@ static const GOptionEntry entries[] = {
     PASSED_ON("seed", 0, "their seed (default: 1)", "N"),
     PASSED_ON("all-floats", G_OPTION_FLAG_NO_ARG, "all 2^32 inputs where the one operand is a float", NULL),
     PASSED_ON("optimize", G_OPTION_FLAG_NO_ARG, "run opt -O2 on each expansion first", NULL),
+    PASSED_ON("poison", G_OPTION_FLAG_NO_ARG, "try poison and undef operands and lanes", NULL),
     PASSED_ON("fallback", G_OPTION_FLAG_FILENAME, "check this build of libisel-fallback", "PATH"),
     {0},
 };
@@ -202,6 +203,6 @@ const Command command_verify = {
     "must\n"
     "accept the output. Exits 1 if an expansion failed.\n\nExamples:\n  triage verify\n"
     "  triage verify --values --ops 'pow,log*' --types double",
-    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER,
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_STORED_FLAGS,
     entries,
     run};

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const Backend backends[] = {
-    {"NVPTX", "nvptx*", "nvvm", .is_gpu = true, .kernel_convention = "ptx_kernel",
+    {"NVPTX", "nvptx*", "nvvm", .has_one_subtarget = true, .is_gpu = true, .kernel_convention = "ptx_kernel",
      .address_spaces = "1 3 4 5", .constant_space = 4, .scopes = "block cluster device",
      .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88", .level_feature = "ptx"},
     {"AMDGPU", "amdgcn", "amdgcn", .is_gpu = true, .has_costly_functions = true, .has_global_isel = true,
@@ -22,9 +22,10 @@ static const Backend backends[] = {
     {"R600", "r600", "r600", .is_gpu = true, .has_only_kernels = true, .lacks_flat_memory = true,
      .kernel_convention = "amdgpu_kernel", .address_spaces = "1 3 4 5", .constant_space = 4,
      .variants = "cayman redwood rv770"},
-    {"SPIR-V", "spirv*", "spv", .is_gpu = true, .has_only_global_isel = true, .needs_new_machine = true,
-     .kernel_convention = "spir_kernel", .conventions = "spir_func", .address_spaces = "1 3 2 4",
-     .constant_space = 2, .scopes = "device workgroup subgroup", .extension_flag = "-spirv-ext",
+    {"SPIR-V", "spirv*", "spv", .has_one_subtarget = true, .is_gpu = true, .has_only_global_isel = true,
+     .needs_new_machine = true, .kernel_convention = "spir_kernel", .conventions = "spir_func",
+     .address_spaces = "1 3 2 4", .constant_space = 2, .scopes = "device workgroup subgroup",
+     .extension_flag = "-spirv-ext",
      .extensions =
          "SPV_ALTERA_arbitrary_precision_integers SPV_INTEL_arbitrary_precision_integers SPV_KHR_bfloat16 "
          "SPV_INTEL_function_pointers SPV_INTEL_variable_length_array SPV_KHR_bit_instructions"},
@@ -32,7 +33,7 @@ static const Backend backends[] = {
     {"Mips", "mips*", "mips", .conventions = "fastcc",
      .variants = "mips32r5:+msa,+fp64 mips32r2:+dspr2 mips32r6 mips32r2:+micromips mips32r2:+single-float "
                  "mips32r2:+mips16 mips64r6:+msa",
-     .feature_sets = "+dsp +dspr2 +msa,+fp64"},
+     .feature_sets = "+dsp +dspr2 +msa,+fp64 mips32r5:+msa,+fp64 mips64r5:+msa"},
     {"AArch64", "aarch64* arm64*", "aarch64", .has_scalable_vectors = true, .has_global_isel = true,
      .conventions = "fastcc", .variants = "generic:+sve2,+bf16 generic:+fullfp16,+lse neoverse-v1"},
     {"ARM", "arm* thumb*", "arm", .conventions = "fastcc", .variants = "cortex-a15 cortex-a53 cortex-r5"},
@@ -45,14 +46,14 @@ static const Backend backends[] = {
     {"WebAssembly", "wasm*", "wasm", .variants = "generic:+simd128,+atomics mvp"},
     {"LoongArch", "loongarch*", "loongarch", .variants = ":+lsx :+lasx"},
     {"Hexagon", "hexagon", "hexagon", .variants = "hexagonv68:+hvxv68,+hvx-length128b"},
-    {"BPF", "bpf*", "bpf", .variants = "v1 v3"},
+    {"BPF", "bpf*", "bpf", .has_one_subtarget = true, .variants = "v1 v3"},
     {"Sparc", "sparc*", "sparc"},
-    {"AVR", "avr", "avr"},
-    {"Lanai", "lanai", "lanai"},
+    {"AVR", "avr", "avr", .has_one_subtarget = true},
+    {"Lanai", "lanai", "lanai", .has_one_subtarget = true},
     {"M68k", "m68k", "m68k"},
-    {"MSP430", "msp430", "msp430"},
-    {"VE", "ve", "ve"},
-    {"XCore", "xcore", "xcore"},
+    {"MSP430", "msp430", "msp430", .has_one_subtarget = true},
+    {"VE", "ve", "ve", .has_one_subtarget = true},
+    {"XCore", "xcore", "xcore", .has_one_subtarget = true},
     {"Xtensa", "xtensa", "xtensa", .variants = "esp32"},
 };
 

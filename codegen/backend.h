@@ -16,6 +16,7 @@ typedef struct {
     bool has_global_isel;      /* mature enough for a campaign to try */
     bool has_costly_functions; /* milliseconds each, however short, and mostly after selection */
     bool needs_new_machine;    /* its TargetMachine cannot compile a second module */
+    bool has_one_subtarget;    /* for the whole module: a function's own CPU and features are ignored */
     const char *kernel_convention;
     const char *conventions;         /* others, for device functions */
     const char *function_attributes; /* that switch it to other patterns, each after a space */
@@ -26,7 +27,7 @@ typedef struct {
     const char *variants;            /* CPU[:FEATURES] that a campaign also tries */
     const char *main_cpus;      /* one of each generation, oldest first: these are tried first for `needs` */
     const char *newest_cpus;    /* the last of each line: what these lack, all lack */
-    const char *feature_sets;   /* features to try for `needs` that only work together */
+    const char *feature_sets;   /* [CPU:]FEATURES to try for `needs` that only work together */
     const char *level_feature;  /* the prefix of features that are versions, of which one is in force */
     const char *extension_flag; /* takes "all" or a list of +extension */
     const char *extensions;     /* those to try where an error names none */

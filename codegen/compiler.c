@@ -183,6 +183,13 @@ Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *
     return compiler_run(compiler, target, module_compile_job, arguments, input, flags);
 }
 
+Outcome *compiler_write(Compiler *compiler, const Target *target, const char *ir, bool as_bitcode)
+{
+    g_autoptr(GBytes) input = g_bytes_new_static(ir, strlen(ir));
+    g_autoptr(json_t) arguments = json_pack("{s:b}", "bitcode", as_bitcode);
+    return compiler_run(compiler, target, module_write_job, arguments, input, 0);
+}
+
 const char *compiler_probe_problem(Compiler *compiler, const Target *target)
 {
     const Helper *helper = compiler->failure ? NULL : find_helper(compiler, target, true);

@@ -51,6 +51,8 @@ unsigned compiler_become_impatient(Compiler *compiler);
 bool compiler_is_impatient(const Compiler *compiler);
 
 Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *ir, CompileFlags flags);
+/* The outcome's output is the module as LLVM writes it. A target, if given, is written into it. */
+Outcome *compiler_write(Compiler *compiler, const Target *target, const char *ir, bool as_bitcode);
 /* Runs any job. `target`, `arguments` and `input` may be NULL. */
 Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job, const json_t *arguments,
                       GBytes *input, CompileFlags flags);

@@ -9,6 +9,7 @@
 typedef enum {
     ERROR_FAILED,
     ERROR_UNAVAILABLE, /* this LLVM lacks the target, CPU, feature or flag */
+    ERROR_UNCHECKED,   /* a check that was asked for could not be made */
 } ErrorCode;
 
 /* Sets *error and is false, for `return error_set(error, ...)`. */

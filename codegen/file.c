@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool file_is_bitcode(const char *bytes)
 {
@@ -64,20 +65,22 @@ char *file_read_text(const char *path, GError **error)
     return bytes ? g_strdup(g_bytes_get_size(bytes) ? g_bytes_get_data(bytes, NULL) : "") : NULL;
 }
 
-bool file_write(const char *path, const char *bytes, gssize size, GError **error)
+bool file_write_all(int fd, const char *bytes, size_t size)
 {
-    size_t length = size < 0 ? strlen(bytes) : (size_t)size;
-    bool is_stdout = g_str_equal(path, "-");
-    struct stat status;
-    if (!is_stdout && (lstat(path, &status) != 0 || S_ISREG(status.st_mode))) {
-        return g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                                        error);
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(fd, bytes + done, size - done);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        done += MAX(written, 0);
     }
-    /* Renaming over a device or a link would replace it. */
-    FILE *stream = is_stdout ? stdout : fopen(path, "we");
-    bool ok = stream && fwrite(bytes, 1, length, stream) == length;
-    ok = stream && (is_stdout ? fflush(stream) : fclose(stream)) == 0 && ok;
-    return ok || error_set(error, "%s: %s", path, g_strerror(errno));
+    return true;
+}
+
+bool file_has_suffix(const char *path, const char *suffix)
+{
+    return strlen(path) >= strlen(suffix) &&
+           !g_ascii_strcasecmp(path + strlen(path) - strlen(suffix), suffix);
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -85,8 +88,12 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool add_folder(const char *path, GStrvBuilder *found, GError **error)
+static bool add_folder(const char *path, GHashTable *visited, GStrvBuilder *found, GError **error)
 {
+    char *real = realpath(path, NULL);
+    if (real && !g_hash_table_add(visited, real)) {
+        return true;
+    }
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     if (!folder) {
         return false;
@@ -101,10 +108,10 @@ static bool add_folder(const char *path, GStrvBuilder *found, GError **error)
     for (guint i = 0; i < entries->len; i++) {
         const char *entry = entries->pdata[i];
         if (g_file_test(entry, G_FILE_TEST_IS_DIR)) {
-            if (!g_file_test(entry, G_FILE_TEST_IS_SYMLINK) && !add_folder(entry, found, error)) {
+            if (!add_folder(entry, visited, found, error)) {
                 return false;
             }
-        } else if (g_str_has_suffix(entry, ".ll") || g_str_has_suffix(entry, ".bc")) {
+        } else if (file_has_suffix(entry, ".ll") || file_has_suffix(entry, ".bc")) {
             g_strv_builder_add(found, entry);
         }
     }
@@ -114,10 +121,11 @@ static bool add_folder(const char *path, GStrvBuilder *found, GError **error)
 GStrv file_find_modules(char *const *paths, GError **error)
 {
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     for (char *const *path = paths; *path; path++) {
         if (!g_file_test(*path, G_FILE_TEST_IS_DIR)) {
             g_strv_builder_add(found, *path);
-        } else if (!add_folder(*path, found, error)) {
+        } else if (!add_folder(*path, visited, found, error)) {
             return NULL;
         }
     }

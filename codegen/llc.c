@@ -145,7 +145,7 @@ static Outcome *read_stripped(const Llc *llc, const Target *target, GBytes *inpu
 static Outcome *describe_target(const Llc *llc, const Target *target, GError **error)
 {
     if (target->cpu || target->features) {
-        return call(llc, target, "-filetype=null", NULL, error);
+        return call(llc, target, NULL, NULL, error);
     }
     Outcome *outcome = read_module(llc, target, NULL, error);
     if (outcome && outcome->kind == KIND_OK) {
@@ -161,18 +161,20 @@ static Outcome *unknown_intrinsic(const char *assembly)
     g_autofree char *name = strstr(assembly, "llvm.")
                                 ? text_capture(assembly, "^[ \\t]*[a-z][^\\n;#\"/]*?[ \\t(,](llvm\\.[\\w.]+)")
                                 : NULL;
-    g_autofree char *message =
-        name ? g_strdup_printf("%s is not an intrinsic of this LLVM, and compiles to a plain call", name)
-             : NULL;
-    return message ? outcome_new(KIND_BAD_OUTPUT, message) : NULL;
+    return name ? outcome_unknown_intrinsic(name) : NULL;
 }
 
-static Outcome *compile(const Llc *llc, const Target *target, bool wants_object, GBytes *input,
+static Outcome *compile(const Llc *llc, const Target *target, const json_t *arguments, GBytes *input,
                         GError **error)
 {
-    g_autoptr(Outcome) outcome =
-        call(llc, target, wants_object ? "-filetype=obj" : "-filetype=asm", input, error);
-    Outcome *bad = outcome && !wants_object ? unknown_intrinsic(outcome_text(outcome)) : NULL;
+    Target typed = *target;
+    char *type = json_is_true(json_object_get(arguments, "object"))     ? "-filetype=obj"
+                 : json_is_true(json_object_get(arguments, "assembly")) ? "-filetype=asm"
+                                                                        : NULL;
+    target_apply_arguments(&typed, (char *[]){type, NULL}, NULL);
+    g_autoptr(Outcome) outcome = call(
+        llc, &typed, typed.flags && strstr(typed.flags, "-filetype=") ? NULL : "-filetype=asm", input, error);
+    Outcome *bad = outcome ? unknown_intrinsic(outcome_text(outcome)) : NULL;
     return bad ? bad : g_steal_pointer(&outcome);
 }
 
@@ -180,7 +182,7 @@ Outcome *llc_run(const Llc *llc, const Target *target, JobFunction job, const js
                  GBytes *input, GError **error)
 {
     if (job == module_compile_job) {
-        return compile(llc, target, json_is_true(json_object_get(arguments, "object")), input, error);
+        return compile(llc, target, arguments, input, error);
     }
     if (job == module_read_job) {
         return json_is_true(json_object_get(arguments, "strip")) ? read_stripped(llc, target, input, error)

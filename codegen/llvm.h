@@ -15,14 +15,18 @@
 /* clang-format off */
 #define LLVM_FUNCTIONS(X) \
     X(WriteBitcodeToMemoryBuffer) \
+    X(TargetHasTargetMachine) X(SetTargetMachineAsmVerbosity) X(GetAttributeCountAtIndex) X(GetAttributesAtIndex) \
+    X(GetCallSiteAttributeCount) X(GetCallSiteAttributes) X(AddCallSiteAttribute) X(IsACallInst) \
+    X(RemoveCallSiteStringAttribute) X(RemoveStringAttributeAtIndex) X(IsStringAttribute) X(IsAInvokeInst) \
+    X(GetStringAttributeKind) X(CountParams) X(GetNumArgOperands) \
     X(AddAttributeAtIndex) X(ContextCreate) X(ContextDispose) X(ContextSetDiagnosticHandler) \
     X(CopyStringRepOfTargetData) X(CountParamTypes) X(CreateMemoryBufferWithMemoryRangeCopy) \
-    X(CreateStringAttribute) X(CreateTargetDataLayout) X(CreateTargetMachine) X(DisposeMemoryBuffer) \
+    X(CreateStringAttribute) X(CreateTargetDataLayout) X(DisposeMemoryBuffer) \
     X(DisposeMessage) X(DisposeModule) X(DisposeTargetData) X(DisposeTargetMachine) X(GetBufferSize) \
     X(GetBufferStart) X(GetDiagInfoDescription) X(GetDiagInfoSeverity) X(GetEnumAttributeAtIndex) \
     X(GetEnumAttributeKindForName) X(GetFirstFunction) X(GetFirstTarget) X(GetFirstUse) X(GetIntrinsicID) \
     X(GetModuleContext) X(GetNextFunction) X(GetNextTarget) X(GetParamTypes) X(GetReturnType) \
-    X(GetStringAttributeAtIndex) X(GetStringAttributeValue) X(GetTargetFromTriple) X(GetTargetName) \
+    X(GetStringAttributeValue) X(GetTargetFromTriple) X(GetTargetName) \
     X(GetValueName2) X(IntrinsicGetType) X(IntrinsicIsOverloaded) X(IsDeclaration) \
     X(LookupIntrinsicID) X(ModuleCreateWithNameInContext) X(NormalizeTargetTriple) X(ParseCommandLineOptions) \
     X(ParseIRInContext) X(PrintModuleToString) X(PrintTypeToString) X(SetDataLayout) X(SetTarget) \
@@ -40,6 +44,22 @@ typedef struct {
     size_t length;
 } LlvmString;
 
+/* std::optional of an enumeration */
+typedef struct {
+    int value;
+    bool is_set;
+} LlvmOptional;
+
+/* Room for an object of a C++ class. */
+typedef struct {
+    void *words[512];
+} LlvmObject;
+
+/* llvm::MemoryBufferRef */
+typedef struct {
+    LlvmString bytes, name;
+} LlvmBuffer;
+
 typedef void (*LlvmFatalHandler)(void *context, const char *reason, bool is_crash);
 
 typedef struct {
@@ -49,12 +69,30 @@ typedef struct {
     G_GNUC_END_IGNORE_DEPRECATIONS
 #undef DECLARE
     void *handle;
-    /* From the C++ interface, whose mangled names have not changed since LLVM 15. */
+    /* From the C++ interface. llvm.c has their symbols. */
     void (*install_fatal_handler)(LlvmFatalHandler handler, void *context);
     const void *(*save_stack)(void);
     void (*restore_stack)(const void *state);
     void *(*error_stream)(void);
     LlvmString (*intrinsic_name)(unsigned id); /* LLVMIntrinsicGetName must not be given an overloaded one */
+    LlvmObject (*bitcode_producer)(LlvmBuffer bitcode); /* an Expected<std::string> */
+
+    /* For pipeline.c. */
+    void *(*allocate)(size_t size);
+    void (*register_flags)(void *registrar);
+    int (*flagged_file_type)(void);
+    LlvmOptional (*flagged_code_model)(void);
+    LlvmObject (*flagged_options)(const void *triple);
+    LlvmOptional (*module_code_model)(LLVMModuleRef module);
+    void (*set_attributes)(LlvmString cpu, LlvmString features, LLVMModuleRef module); /* this, or the next */
+    void (*set_tuned_attributes)(LLVMModuleRef module, LlvmString cpu, LlvmString features,
+                                 LlvmString tuning);
+    void (*construct_triple)(void *triple, const void *twine);
+    void (*construct_library_info)(void *pass, const void *triple);
+    void (*construct_module_info)(void *pass, void *machine);
+    void (*add_pass)(void *manager, void *pass);
+    void **machine_vtable, *add_passes;
+    void **lowering_vtable, *initialize_lowering;
 } Llvm;
 
 extern Llvm llvm;

@@ -78,6 +78,28 @@ const char *machine_layout(Compiler *compiler, const Target *target)
     return text_intern(layout ? layout : "");
 }
 
+static const char *first_known(const char *choices, GStrv known)
+{
+    g_auto(GStrv) owned = known;
+    g_auto(GStrv) words = g_strsplit(choices, " ", -1);
+    for (char **word = words; *word; word++) {
+        if (g_strv_contains((const char *const *)owned, *word + (**word == '+'))) {
+            return text_intern(*word);
+        }
+    }
+    return NULL;
+}
+
+void machine_choose_defaults(Compiler *compiler, Target *target)
+{
+    if (target->cpu_choices) {
+        target->cpu = first_known(target->cpu_choices, machine_cpus(compiler, target));
+    }
+    if (target->feature_choices) {
+        target->features = first_known(target->feature_choices, machine_features(compiler, target));
+    }
+}
+
 static bool check_name(Compiler *compiler, const Target *target, const char *what, const char *name,
                        char *const *known, GError **error)
 {
@@ -116,7 +138,7 @@ static bool check_flags(Compiler *compiler, const Target *target, GError **error
         json_object_set_new(compiler_memo(compiler), "options", json_text(help));
     }
     const char *options = json_get_text(compiler_memo(compiler), "options");
-    g_auto(GStrv) flags = g_strsplit(target->flags, "\n", -1);
+    g_auto(GStrv) flags = target_library_flags(target);
     for (char **flag = flags; *flag; flag++) {
         g_autofree char *name = text_capture(*flag, "^-*([^=]*)");
         g_autofree char *escaped = g_regex_escape_string(name, -1);

@@ -10,5 +10,7 @@ GStrv machine_features(Compiler *compiler, const Target *target);
 /* Interned. */
 const char *machine_layout(Compiler *compiler, const Target *target);
 
+/* Gives a built-in profile the default CPU and features that this LLVM knows. */
+void machine_choose_defaults(Compiler *compiler, Target *target);
 /* Fails with ERROR_UNAVAILABLE unless the library has the triple, the CPU and every feature and flag. */
 bool machine_validate(Compiler *compiler, const Target *target, GError **error);

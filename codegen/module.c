@@ -2,6 +2,7 @@
 
 #include "codegen/coverage.h"
 #include "codegen/file.h"
+#include "codegen/pipeline.h"
 
 #include <malloc.h>
 #include <stdlib.h>
@@ -10,76 +11,14 @@
 /* With no name, LLVM leaves the line out of a parser's error. */
 #define BUFFER_NAME "input"
 
-typedef struct {
-    LLVMTargetMachineRef handle;
-    char *triple;
-    char *layout;
-    bool is_used;
-} Machine;
-
-static LLVMRelocMode relocation_mode(const char *name)
+static Pipeline *find_pipeline(Job *job, LLVMModuleRef module)
 {
-    static const char *const names[] = {
-        [LLVMRelocStatic] = "static", [LLVMRelocPIC] = "pic",   [LLVMRelocDynamicNoPic] = "dynamic-no-pic",
-        [LLVMRelocROPI] = "ropi",     [LLVMRelocRWPI] = "rwpi", [LLVMRelocROPI_RWPI] = "ropi-rwpi"};
-    for (size_t mode = LLVMRelocStatic; name && mode < G_N_ELEMENTS(names); mode++) {
-        if (g_str_equal(name, names[mode])) {
-            return (LLVMRelocMode)mode;
-        }
+    g_autofree char *problem = NULL;
+    Pipeline *pipeline = pipeline_find(job->target, module, &problem);
+    if (!pipeline) {
+        job_fail(job, KIND_INVALID, problem);
     }
-    return LLVMRelocDefault;
-}
-
-static Machine *new_machine(Job *job)
-{
-    const Target *target = job->target;
-    char *triple = llvm.NormalizeTargetTriple(target->triple);
-    LLVMTargetRef found = NULL;
-    char *message = NULL;
-    if (llvm.GetTargetFromTriple(triple, &found, &message)) {
-        job_fail(job, KIND_INVALID, message);
-        llvm.DisposeMessage(message);
-        llvm.DisposeMessage(triple);
-        return NULL;
-    }
-    Machine *machine = g_new0(Machine, 1);
-    machine->triple = triple;
-    machine->handle = llvm.CreateTargetMachine(
-        found, triple, target->cpu ? target->cpu : "", target->features ? target->features : "",
-        target->level ? (LLVMCodeGenOptLevel)(target->level[0] - '0') : LLVMCodeGenLevelDefault,
-        relocation_mode(target->relocation), LLVMCodeModelDefault);
-    LLVMTargetDataRef layout = llvm.CreateTargetDataLayout(machine->handle);
-    machine->layout = llvm.CopyStringRepOfTargetData(layout);
-    llvm.DisposeTargetData(layout);
-    return machine;
-}
-
-static void free_machine(gpointer data)
-{
-    Machine *machine = data;
-    llvm.DisposeTargetMachine(machine->handle);
-    llvm.DisposeMessage(machine->triple);
-    llvm.DisposeMessage(machine->layout);
-    g_free(machine);
-}
-
-/* Making a machine and its subtarget costs more than compiling a small module, so they are kept. */
-static Machine *find_machine(Job *job)
-{
-    static GHashTable *machines;
-    if (!machines) {
-        machines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_machine);
-    }
-    g_autofree char *key = target_command_line(job->target);
-    Machine *machine = g_hash_table_lookup(machines, key);
-    if (machine && !(machine->is_used && target_backend(job->target)->needs_new_machine)) {
-        return machine;
-    }
-    machine = new_machine(job);
-    if (machine) {
-        g_hash_table_replace(machines, g_steal_pointer(&key), machine);
-    }
-    return machine;
+    return pipeline;
 }
 
 /* The layout decides alignments and address spaces during parsing, so it takes the place of the text's own.
@@ -87,9 +26,14 @@ static Machine *find_machine(Job *job)
 static GString *text_with_layout(const char *input, const char *layout)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "target datalayout = \"%s\"\n%s", layout, input);
-    for (char *own = text->str; (own = strstr(own, "\ntarget datalayout"));) {
-        *++own = ';';
+    g_string_printf(text, "target datalayout = \"%s\"\n", layout);
+    g_string_append(text, input);
+    for (char *own = text->str + 1; (own = strstr(own + 1, "target datalayout"));) {
+        const char *before = own;
+        while (before[-1] == ' ' || before[-1] == '\t') {
+            before--;
+        }
+        *own = before[-1] == '\n' ? ';' : *own;
     }
     return text;
 }
@@ -107,7 +51,7 @@ static void fail_to_parse(Job *job, const char *message, bool has_extra_line)
 LLVMModuleRef module_parse(Job *job)
 {
     guard_set_reading(true);
-    const Machine *machine = job->target ? find_machine(job) : NULL;
+    const Pipeline *machine = job->target ? find_pipeline(job, NULL) : NULL;
     if (job->target && !machine) {
         return NULL;
     }
@@ -144,14 +88,72 @@ void module_dispose(LLVMModuleRef module)
     llvm.ContextDispose(context);
 }
 
-void module_print(LLVMModuleRef module, GString *text)
+/* NULL unless the attribute's key needs escapes, which LLVM reads but does not print. */
+static LLVMAttributeRef with_escaped_key(LLVMContextRef context, LLVMAttributeRef attribute, LlvmString *key)
 {
+    unsigned length = 0;
+    *key = (LlvmString){llvm.IsStringAttribute(attribute) ? llvm.GetStringAttributeKind(attribute, &length)
+                                                          : ""};
+    key->length = length;
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    for (unsigned i = 0; i < length; i++) {
+        guchar c = key->start[i];
+        g_string_append_printf(escaped, g_ascii_isprint(c) && c != '"' && c != '\\' ? "%c" : "\\%02X", c);
+    }
+    const char *value = escaped->len > key->length ? llvm.GetStringAttributeValue(attribute, &length) : NULL;
+    return escaped->len > key->length
+               ? llvm.CreateStringAttribute(context, escaped->str, escaped->len, value, length)
+               : NULL;
+}
+
+/* `holder` is a function or a call. */
+static void escape_keys_of(LLVMContextRef context, LLVMValueRef holder, bool is_call)
+{
+    int last = (int)(is_call ? llvm.GetNumArgOperands : llvm.CountParams)(holder);
+    for (int index = LLVMAttributeFunctionIndex; index <= last; index++) {
+        unsigned count =
+            (is_call ? llvm.GetCallSiteAttributeCount : llvm.GetAttributeCountAtIndex)(holder, index);
+        g_autofree LLVMAttributeRef *attributes = g_new0(LLVMAttributeRef, count + 1);
+        (is_call ? llvm.GetCallSiteAttributes : llvm.GetAttributesAtIndex)(holder, index, attributes);
+        for (unsigned i = 0; i < count; i++) {
+            LlvmString key;
+            LLVMAttributeRef escaped = with_escaped_key(context, attributes[i], &key);
+            if (escaped) {
+                (is_call ? llvm.RemoveCallSiteStringAttribute
+                         : llvm.RemoveStringAttributeAtIndex)(holder, index, key.start, key.length);
+                (is_call ? llvm.AddCallSiteAttribute : llvm.AddAttributeAtIndex)(holder, index, escaped);
+            }
+        }
+    }
+}
+
+static void escape_keys(LLVMModuleRef module)
+{
+    LLVMContextRef context = llvm.GetModuleContext(module);
+    for (LLVMValueRef function = llvm.GetFirstFunction(module); function;
+         function = llvm.GetNextFunction(function)) {
+        escape_keys_of(context, function, false);
+        for (LLVMBasicBlockRef block = llvm.GetFirstBasicBlock(function); block;
+             block = llvm.GetNextBasicBlock(block)) {
+            for (LLVMValueRef at = llvm.GetFirstInstruction(block); at; at = llvm.GetNextInstruction(at)) {
+                if (llvm.IsACallInst(at) || llvm.IsAInvokeInst(at)) {
+                    escape_keys_of(context, at, true);
+                }
+            }
+        }
+    }
+}
+
+void module_print(LLVMModuleRef module, bool names_intrinsics, GString *text)
+{
+    escape_keys(module);
     char *printed = llvm.PrintModuleToString(module);
     for (const char *line = printed; *line;) {
         const char *end = strchrnul(line, '\n');
         g_string_append_len(text, line, end - line);
-        const char *name =
-            g_str_has_prefix(line, "declare ") ? g_strstr_len(line, end - line, "@llvm.") : NULL;
+        const char *name = names_intrinsics && g_str_has_prefix(line, "declare ")
+                               ? g_strstr_len(line, end - line, "@llvm.")
+                               : NULL;
         unsigned id = name ? llvm.LookupIntrinsicID(name + 1, strcspn(name + 1, "(")) : 0;
         if (id) {
             LlvmString base = llvm.intrinsic_name(id);
@@ -163,36 +165,6 @@ void module_print(LLVMModuleRef module, GString *text)
     llvm.DisposeMessage(printed);
 }
 
-static char *get_attribute(LLVMValueRef function, const char *key)
-{
-    LLVMAttributeRef attribute =
-        llvm.GetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
-    unsigned length = 0;
-    const char *value = attribute ? llvm.GetStringAttributeValue(attribute, &length) : NULL;
-    return length ? g_strndup(value, length) : NULL;
-}
-
-static void set_attribute(LLVMModuleRef module, LLVMValueRef function, const char *key, const char *value)
-{
-    llvm.AddAttributeAtIndex(
-        function, LLVMAttributeFunctionIndex,
-        llvm.CreateStringAttribute(llvm.GetModuleContext(module), key, strlen(key), value, strlen(value)));
-}
-
-/* As in llc: a function's own CPU wins, and -mattr is added to its own features. */
-static void apply_target(LLVMModuleRef module, LLVMValueRef function, const Target *target)
-{
-    g_autofree char *cpu = get_attribute(function, "target-cpu");
-    if (!cpu && target->cpu && *target->cpu) {
-        set_attribute(module, function, "target-cpu", target->cpu);
-    }
-    if (target->features && *target->features) {
-        g_autofree char *own = get_attribute(function, "target-features");
-        g_autofree char *all = own ? g_strjoin(",", own, target->features, NULL) : g_strdup(target->features);
-        set_attribute(module, function, "target-features", all);
-    }
-}
-
 /* An unknown llvm.* function verifies, and compiles to a call that no linker can resolve. */
 static void check_intrinsics(Job *job, LLVMModuleRef module, const char *assembly, size_t size)
 {
@@ -202,9 +174,8 @@ static void check_intrinsics(Job *job, LLVMModuleRef module, const char *assembl
         const char *name = llvm.GetValueName2(function, &length);
         if (length && g_str_has_prefix(name, "llvm.") && !llvm.GetIntrinsicID(function) &&
             llvm.GetFirstUse(function) && memmem(assembly, size, name, length)) {
-            g_autofree char *message =
-                g_strdup_printf("%s is not an intrinsic of this LLVM, and compiles to a plain call", name);
-            job_fail(job, KIND_BAD_OUTPUT, message);
+            g_autoptr(Outcome) outcome = outcome_unknown_intrinsic(name);
+            job_fail(job, outcome->kind, outcome->log);
             return;
         }
     }
@@ -215,7 +186,7 @@ static void note_progress(LLVMDiagnosticInfoRef remark, void *context)
 {
     Job *job = context;
     char *text = llvm.GetDiagInfoDescription(remark);
-    if (g_str_has_suffix(text, " instructions in function")) {
+    if (g_str_has_suffix(text, " instructions in function") && guard_current_function()) {
         size_t length = 0;
         json_array_append_new(job->progress,
                               json_text(llvm.GetValueName2((LLVMValueRef)guard_current_function(), &length)));
@@ -231,37 +202,33 @@ void module_compile_job(Job *job)
     if (!module) {
         return;
     }
-    for (LLVMValueRef function = llvm.GetFirstFunction(module); function;
-         function = llvm.GetNextFunction(function)) {
-        if (!llvm.GetIntrinsicID(function)) {
-            apply_target(module, function, job->target);
-        }
-    }
+    pipeline_apply_flags(job->target, module);
     bool wants_coverage = json_is_true(json_object_get(job->arguments, "coverage"));
     coverage_begin(wants_coverage ? module : NULL, job->output);
     if (json_is_true(json_object_get(job->arguments, "progress"))) {
         guard_listen_for_remarks(note_progress, job);
     }
-    Machine *machine = find_machine(job);
-    machine->is_used = true;
     bool wants_object = json_is_true(json_object_get(job->arguments, "object"));
-    LLVMMemoryBufferRef buffer = NULL;
-    char *message = NULL;
-    if (llvm.TargetMachineEmitToMemoryBuffer(
-            machine->handle, module, wants_object ? LLVMObjectFile : LLVMAssemblyFile, &message, &buffer)) {
-        job_fail(job, KIND_FATAL, message);
-        llvm.DisposeMessage(message);
+    bool wants_assembly = json_is_true(json_object_get(job->arguments, "assembly"));
+    /* A campaign's bulk goes without the verifier and the comments, for speed. */
+    Emission emission = {wants_object     ? EMIT_OBJECT
+                         : wants_assembly ? EMIT_ASSEMBLY
+                                          : pipeline_flagged_type(),
+                         !wants_coverage, !wants_coverage && target_is_verbose(job->target)};
+    LLVMMemoryBufferRef buffer = pipeline_emit(find_pipeline(job, module), module, emission);
+    if (!buffer) {
+        job_fail(job, KIND_INVALID, "this target cannot write that type of file");
     } else {
         const char *assembly = llvm.GetBufferStart(buffer);
         size_t size = llvm.GetBufferSize(buffer);
         check_intrinsics(job, module, assembly, size);
         if (wants_coverage) {
             coverage_end(assembly, size);
-        } else if (wants_object || json_is_true(json_object_get(job->arguments, "assembly"))) {
+        } else if (wants_object || wants_assembly) {
             g_string_append_len(job->output, assembly, (gssize)size);
         }
+        llvm.DisposeMemoryBuffer(buffer);
     }
-    llvm.DisposeMemoryBuffer(buffer);
     module_dispose(module);
 }
 
@@ -273,16 +240,45 @@ void module_read_job(Job *job)
         if (json_is_true(json_object_get(job->arguments, "strip"))) {
             llvm.StripModuleDebugInfo(module);
         }
-        module_print(module, job->output);
+        module_print(module, true, job->output);
+        module_dispose(module);
+    }
+}
+
+void module_write_job(Job *job)
+{
+    LLVMModuleRef module = module_parse(job);
+    if (!module) {
+        return;
+    }
+    if (job->target) {
+        pipeline_apply_flags(job->target, module);
+    }
+    if (json_is_true(json_object_get(job->arguments, "bitcode"))) {
+        LLVMMemoryBufferRef buffer = llvm.WriteBitcodeToMemoryBuffer(module);
+        g_string_append_len(job->output, llvm.GetBufferStart(buffer), (gssize)llvm.GetBufferSize(buffer));
+        llvm.DisposeMemoryBuffer(buffer);
+    } else {
+        module_print(module, false, job->output);
+    }
+    module_dispose(module);
+}
+
+void module_producer_job(Job *job)
+{
+    /* The module is parsed first, since the result is read as a string without a test. */
+    LLVMModuleRef module = module_parse(job);
+    if (module) {
+        const LlvmObject producer = llvm.bitcode_producer((LlvmBuffer){{job->input, job->input_size}, {""}});
+        g_string_append_len(job->output, producer.words[0], (gssize)(size_t)producer.words[1]);
         module_dispose(module);
     }
 }
 
 void module_describe_target_job(Job *job)
 {
-    Machine *machine = new_machine(job);
-    if (machine) {
-        json_object_set_new(job->result, "layout", json_text(machine->layout));
-        free_machine(machine);
+    const Pipeline *pipeline = find_pipeline(job, NULL);
+    if (pipeline) {
+        json_object_set_new(job->result, "layout", json_text(pipeline->layout));
     }
 }

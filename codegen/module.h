@@ -10,12 +10,17 @@
 LLVMModuleRef module_parse(Job *job);
 /* Frees the module and its context. */
 void module_dispose(LLVMModuleRef module);
-/* Appends the module's text, with each intrinsic's own name in a comment on its declaration. */
-void module_print(LLVMModuleRef module, GString *text);
+/* Appends the module's text, perhaps with each intrinsic's own name in a comment on its declaration. The
+ * module is fit for nothing else afterwards. */
+void module_print(LLVMModuleRef module, bool names_intrinsics, GString *text);
 
 /* Compiles the input. Its arguments are named after the CompileFlags. */
 void module_compile_job(Job *job);
 /* Prints the input as text. Argument: `strip` drops debug information. */
 void module_read_job(Job *job);
+/* Writes the input as LLVM does, with the job's target, if any, in it. Argument: `bitcode`. */
+void module_write_job(Job *job);
+/* Prints who wrote the input, which is bitcode: "LLVM16.0.6". */
+void module_producer_job(Job *job);
 /* Makes the target's machine, which complains on stderr of what it does not know. Result: `layout`. */
 void module_describe_target_job(Job *job);

@@ -132,7 +132,15 @@ static Outcome *first_error(const char *log, const char *pass)
     g_free(outcome->log);
     g_autofree char *valid = g_utf8_make_valid(full, -1);
     const char *label = kind == KIND_ASSERTION ? "" : diagnostic >= 0 ? "error: " : "LLVM ERROR: ";
-    outcome->log = g_strconcat(label, valid, NULL);
+    /* The verifiers say what they object to before they give up. */
+    g_autofree char *objection = text_matches(line, "^Broken \\w+ found|^Found \\d+ machine code error")
+                                     ? text_capture(log, "(\\*\\*\\* Bad machine code.*\\n(?:-.*\\n){0,8})")
+                                     : NULL;
+    if (!objection && g_str_has_prefix(line, "Broken ")) {
+        objection = text_capture(log, "\\A\\s*((?:(?!LLVM ERROR).{1,600}\\n){0,4})");
+    }
+    g_autofree char *before = g_utf8_make_valid(objection ? objection : "", -1);
+    outcome->log = g_strconcat(before, label, valid, NULL);
     outcome->is_refusal = diagnostic >= 0;
     return outcome;
 }
@@ -183,6 +191,19 @@ void outcome_free(Outcome *outcome)
     json_decref(outcome->progress);
     g_bytes_unref(outcome->output);
     g_free(outcome);
+}
+
+#define UNKNOWN_INTRINSIC " is not an intrinsic of this LLVM"
+
+Outcome *outcome_unknown_intrinsic(const char *name)
+{
+    g_autofree char *message = g_strconcat(name, UNKNOWN_INTRINSIC ", and compiles to a plain call", NULL);
+    return outcome_new(KIND_BAD_OUTPUT, message);
+}
+
+bool outcome_is_unknown_intrinsic(const Outcome *outcome)
+{
+    return outcome->kind == KIND_BAD_OUTPUT && strstr(outcome->log, UNKNOWN_INTRINSIC);
 }
 
 bool outcome_same(const Outcome *a, const Outcome *b)

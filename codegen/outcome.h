@@ -52,6 +52,9 @@ Outcome *outcome_copy(const Outcome *outcome);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 
+Outcome *outcome_unknown_intrinsic(const char *name);
+bool outcome_is_unknown_intrinsic(const Outcome *outcome);
+
 /* Whether both are one failure: kind, pass, signature and site agree. */
 bool outcome_same(const Outcome *a, const Outcome *b);
 /* A string that is equal for outcomes that are the same. */

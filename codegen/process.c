@@ -23,7 +23,8 @@ static bool catching;
  */
 const char *__asan_default_options(void)
 {
-    return "quarantine_size_mb=8:malloc_context_size=4:allocator_release_to_os_interval_ms=-1";
+    return "quarantine_size_mb=8:malloc_context_size=4:allocator_release_to_os_interval_ms=-1:"
+           "new_delete_type_mismatch=0"; /* pipeline.c cannot know the size of what it allocates for LLVM */
 }
 #endif
 

@@ -51,30 +51,14 @@ static const Builtin builtins[] = {
     {"xtensa", "xtensa", "xtensa", "esp32"},
 };
 
-static const char *first_known(const char *choices, char *const *known)
-{
-    g_auto(GStrv) words = g_strsplit(choices, " ", -1);
-    for (char **word = words; *word; word++) {
-        if (g_strv_contains((const char *const *)known, *word + (**word == '+'))) {
-            return text_intern(*word);
-        }
-    }
-    return NULL;
-}
-
 static void add_builtin(Compiler *compiler, const Builtin *builtin, GArray *profiles)
 {
     Target target = {.name = text_intern(builtin->name), .triple = builtin->triple, .is_builtin = true};
     target.architecture = builtin->triple ? NULL : builtin->architecture;
     target_settle(&target);
-    if (builtin->cpus) {
-        g_auto(GStrv) cpus = machine_cpus(compiler, &target);
-        target.cpu = first_known(builtin->cpus, cpus);
-    }
-    if (builtin->features) {
-        g_auto(GStrv) features = machine_features(compiler, &target);
-        target.features = first_known(builtin->features, features);
-    }
+    target.cpu_choices = builtin->cpus;
+    target.feature_choices = builtin->features;
+    machine_choose_defaults(compiler, &target);
     g_array_append_val(profiles, target);
 }
 
@@ -154,6 +138,9 @@ static bool apply_key(Target *target, const char *key, const char *value, const 
     }
     if (g_str_equal(key, "library")) {
         g_autofree char *path = g_canonicalize_filename(value, folder);
+        if (text_matches(value, "\\s[#;]") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+            return error_set(error, "%s = %s: a comment must have a line of its own", key, value);
+        }
         target->library = text_intern(text_matches(value, "^\\d+$") ? value : path);
         return true;
     }
@@ -168,6 +155,9 @@ static bool read_profile(GKeyFile *file, const char *folder, Target *target, GEr
     g_auto(GStrv) keys = g_key_file_get_keys(file, target->name, NULL, NULL);
     for (char **key = keys; *key; key++) {
         g_autofree char *value = g_key_file_get_value(file, target->name, *key, NULL);
+        if (text_matches(value, "(?:^|\\s)[#;](?:\\s|$)|\\s[#;]") && !text_has_word("flags library", *key)) {
+            return error_set(error, "%s = %s: a comment must have a line of its own", *key, value);
+        }
         if (!apply_key(target, *key, g_strstrip(value), folder, error)) {
             return false;
         }

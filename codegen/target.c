@@ -1,5 +1,6 @@
 #include "codegen/target.h"
 
+#include "codegen/flags.h"
 #include "codegen/text.h"
 
 #include <string.h>
@@ -64,6 +65,9 @@ static bool apply_flag(Target *target, const char *argument, const char *value, 
         if (!value) {
             return error_set(error, "%s needs a value", argument);
         }
+        if (!text_matches(value, "\\A[\\w.,+-]*\\z")) {
+            return error_set(error, "-%s=%s: only letters, digits and . , + - _ can be in it", name, value);
+        }
         if (fields[field].choices && !text_has_word(fields[field].choices, value)) {
             return error_set(error, "-%s=%s: choose from: %s", name, value, fields[field].choices);
         }
@@ -79,8 +83,11 @@ static bool apply_flag(Target *target, const char *argument, const char *value, 
             return error_set(error, "%s: choose from 0, 1, false and true", argument);
         }
         target->selector = value && text_has_word("0 false", value) ? SELECTOR_DAG : SELECTOR_GLOBAL;
-    } else if (!text_has_word("o filetype asm-verbose", name)) {
-        add_flag(target, argument);
+    } else if (g_str_equal(name, "o")) {
+        return error_set(error, "%s: llc's output is not kept", argument);
+    } else {
+        g_autofree char *flag = g_strconcat("-", name, value ? "=" : NULL, value, NULL);
+        add_flag(target, flag);
     }
     return true;
 }
@@ -96,7 +103,7 @@ bool target_apply_arguments(Target *target, char *const *arguments, GError **err
         const char *value = strchr(argument, '=') ? strchr(argument, '=') + 1 : NULL;
         bool takes_next = false;
         target_knows_argument(argument, &takes_next);
-        if ((takes_next || text_has_word("-o -filetype", argument)) && arguments[1]) {
+        if ((takes_next || text_matches(argument, "\\A--?filetype\\z")) && arguments[1]) {
             value = *++arguments;
         }
         /* As in llc, several -mattr add up. */
@@ -123,6 +130,9 @@ void target_overlay(Target *target, const Target *overrides)
     target->intrinsics = overrides->intrinsics ? overrides->intrinsics : target->intrinsics;
     target->library = overrides->library ? overrides->library : target->library;
     target->is_builtin = target->is_builtin && !overrides->cpu && !overrides->features;
+    target->cpu_choices = overrides->cpu ? overrides->cpu_choices : target->cpu_choices;
+    target->feature_choices = overrides->features ? overrides->feature_choices : target->feature_choices;
+    target->overrides_attributes |= overrides->overrides_attributes;
     g_auto(GStrv) flags = g_strsplit(overrides->flags ? overrides->flags : "", "\n", -1);
     for (char **flag = flags; *flag; flag++) {
         add_flag(target, *flag);
@@ -161,16 +171,43 @@ static void add_valued(GStrvBuilder *arguments, const char *flag, const char *va
     }
 }
 
-GStrv target_library_flags(const Target *target)
+static void add_further_flags(const Target *target, GStrvBuilder *arguments, bool is_for_library)
 {
-    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     if (target->selector != SELECTOR_DEFAULT) {
         g_strv_builder_add(arguments,
                            target->selector == SELECTOR_GLOBAL ? "-global-isel" : "-global-isel=0");
     }
     g_auto(GStrv) flags = g_strsplit(target->flags ? target->flags : "", "\n", -1);
-    g_strv_builder_addv(arguments, (const char **)flags);
+    for (char **flag = flags; *flag; flag++) {
+        if (!is_for_library || !g_str_has_prefix(*flag, "-asm-verbose")) {
+            g_strv_builder_add(arguments, *flag);
+        }
+    }
+}
+
+GStrv target_library_flags(const Target *target)
+{
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    add_further_flags(target, arguments, true);
     return g_strv_builder_end(arguments);
+}
+
+bool target_is_verbose(const Target *target)
+{
+    return !target->flags || !text_matches(target->flags, "(?i)^-asm-verbose=(?:0|false)$");
+}
+
+void target_leave_out_flags(Target *target, const char *origin)
+{
+    g_auto(GStrv) flags = g_strsplit(target->flags ? target->flags : "", "\n", -1);
+    target->flags = NULL;
+    for (char **flag = flags; *flag; flag++) {
+        if (flags_is_allowed(*flag)) {
+            add_flag(target, *flag);
+        } else {
+            flags_note_left_out(origin, *flag);
+        }
+    }
 }
 
 GStrv target_arguments(const Target *target)
@@ -181,8 +218,7 @@ GStrv target_arguments(const Target *target)
     add_valued(arguments, "-mattr=", target->features);
     add_valued(arguments, "-O", target->level);
     add_valued(arguments, "-relocation-model=", target->relocation);
-    g_auto(GStrv) flags = target_library_flags(target);
-    g_strv_builder_addv(arguments, (const char **)flags);
+    add_further_flags(target, arguments, false);
     return g_strv_builder_end(arguments);
 }
 

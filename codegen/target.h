@@ -25,11 +25,14 @@ typedef struct {
     const char *intrinsics; /* prefixes, where they are not the back end's usual ones */
     const char *library;    /* as for --llvm */
     bool is_builtin;        /* its CPU is a default, which a campaign may vary */
+    /* Where the CPU or the features are a profile's default: the first of these that an LLVM knows. */
+    const char *cpu_choices;
+    const char *feature_choices;
+    bool overrides_attributes; /* a module's functions lose their own CPU and features */
 } Target;
 
 /*
  * Applies llc's flags, a NULL-terminated list, over what `target` holds. A flag replaces its namesake.
- * Those about llc's own input and output are dropped.
  */
 bool target_apply_arguments(Target *target, char *const *arguments, GError **error);
 /* Whether `argument` is one of llc's flags with a field here, and whether its value is the next argument. */
@@ -44,6 +47,11 @@ GStrv target_arguments(const Target *target);
 char *target_command_line(const Target *target);
 /* The arguments that only libLLVM's process-wide options can express. */
 GStrv target_library_flags(const Target *target);
+
+/* Whether the assembly has comments, as it does in llc without -asm-verbose=0. */
+bool target_is_verbose(const Target *target);
+/* Drops the flags that flags.h does not allow, with a note about `origin`. */
+void target_leave_out_flags(Target *target, const char *origin);
 
 const Backend *target_backend(const Target *target);
 bool target_uses_global_isel(const Target *target);

@@ -4,6 +4,7 @@
 #include "codegen/text.h"
 
 #include <glib/gstdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -16,14 +17,16 @@ typedef struct {
     CompileFlags output;
     const char *options;
     const char *cpu_pattern; /* finds, in the output, the CPU to give as -arch */
+    const char *lacks_cpu;   /* what it says of such a CPU that it does not know */
     const char *too_old;     /* what the tool says of a CPU, version or extension that it does not know */
 } Validator;
 
 static const Validator validators[] = {
     /* -c keeps the functions that no kernel calls. */
     {"nvptx", "ptxas", COMPILE_ASSEMBLY, "-c -O0 -o /dev/null", "(?m)^\\.target (\\w+)",
+     "is not defined for option",
      "is not defined for option|Unsupported \\.version|32-[Bb]it .*(not|no longer) supported"},
-    {"spirv", "spirv-val", COMPILE_OBJECT, "", NULL,
+    {"spirv", "spirv-val", COMPILE_OBJECT, "", NULL, NULL,
      "Invalid SPIR-V binary version|Invalid capability operand|Invalid opcode|Invalid extended instruction "
      "import"},
 };
@@ -33,8 +36,31 @@ void validation_clear(Validation *validation)
     g_clear_pointer(&validation->message, g_free);
 }
 
-static bool run_tool(const Validator *validator, const Outcome *compiled, ProcessResult *result,
-                     GError **error)
+/* ptxas checks PTX against its own .target, and takes that of a CPU it has dropped under any newer -arch. */
+static char *oldest_known_cpu(const Validator *validator, const char *unknown)
+{
+    g_auto(ProcessResult) help = {0};
+    g_autoptr(GMatchInfo) match = NULL;
+    char *oldest = NULL;
+    if (!process_run((char *[]){(char *)validator->tool, "--help", NULL}, NULL, TIMEOUT_MS, 0, &help, NULL)) {
+        return NULL;
+    }
+    for (g_regex_match(text_regex("'(sm_\\d+)'"), help.output->str, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *cpu = g_match_info_fetch(match, 1);
+        if (!oldest || strverscmp(cpu, oldest) < 0) {
+            g_free(oldest);
+            oldest = g_steal_pointer(&cpu);
+        }
+    }
+    if (oldest && strverscmp(oldest, unknown) < 0) {
+        g_clear_pointer(&oldest, g_free);
+    }
+    return oldest;
+}
+
+static bool run_tool(const Validator *validator, const Outcome *compiled, const char *cpu,
+                     ProcessResult *result, GError **error)
 {
     g_autofree char *path = NULL;
     int fd = g_file_open_tmp("triage-XXXXXX", &path, error);
@@ -42,8 +68,7 @@ static bool run_tool(const Validator *validator, const Outcome *compiled, Proces
         return false;
     }
     close(fd);
-    g_autofree char *cpu =
-        validator->cpu_pattern ? text_capture(outcome_text(compiled), validator->cpu_pattern) : NULL;
+
     g_autofree char *quoted = g_shell_quote(path);
     g_autofree char *command = g_strdup_printf("%s %s %s%s %s", validator->tool, validator->options,
                                                cpu ? "-arch=" : "", cpu ? cpu : "", quoted);
@@ -70,16 +95,34 @@ static Validation validate_with(const Validator *validator, Compiler *compiler, 
     }
     g_auto(ProcessResult) result = {0};
     g_autoptr(GError) error = NULL;
-    if (!run_tool(validator, compiled, &result, &error) || result.timed_out) {
+    g_autofree char *cpu =
+        validator->cpu_pattern ? text_capture(outcome_text(compiled), validator->cpu_pattern) : NULL;
+    bool has_run = run_tool(validator, compiled, cpu, &result, &error);
+    g_autofree char *newer = has_run && cpu && strstr(result.errors->str, validator->lacks_cpu)
+                                 ? oldest_known_cpu(validator, cpu)
+                                 : NULL;
+    if (newer) {
+        process_result_clear(&result);
+        has_run = run_tool(validator, compiled, newer, &result, &error);
+    }
+    if (!has_run || !WIFEXITED(result.status)) {
         return (Validation){VALIDATION_SKIPPED, validator->tool,
-                            g_strdup(error ? error->message : "it took too long")};
+                            g_strdup(error              ? error->message
+                                     : result.timed_out ? "it took too long"
+                                                        : strsignal(WTERMSIG(result.status)))};
     }
     if (result.status == 0) {
         return (Validation){VALIDATION_PASSED, validator->tool};
     }
     g_autofree char *log = g_utf8_make_valid(g_string_append(result.errors, result.output->str)->str, -1);
     char *message = text_capture(log, "(?:error|fatal) *: +(?:line \\d+: |\\d+: )?(.+)");
-    message = message ? message : g_strdup("it failed without a message");
+    if (!message ||
+        text_matches(
+            message,
+            "(?i)out of memory|memory allocation|(?:could not|cannot|unable to) (?:open|create|write)")) {
+        return (Validation){VALIDATION_SKIPPED, validator->tool,
+                            message ? message : g_strdup("it failed without a message")};
+    }
     return (Validation){text_matches(message, validator->too_old) ? VALIDATION_SKIPPED : VALIDATION_REJECTED,
                         validator->tool, message};
 }

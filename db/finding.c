@@ -1,5 +1,7 @@
 #include "db/finding.h"
 
+#include "generator/syntax.h"
+
 #include <string.h>
 
 static const char *const verdict_names[] = {"bug", "gap", "needs-feature", "unsupported", NULL};
@@ -55,6 +57,7 @@ void case_free(Case *one)
         g_free(STRING(one, i));
     }
     g_strfreev(one->needs);
+    json_decref(one->stored_flags);
     g_free(one);
 }
 
@@ -89,7 +92,8 @@ Case *case_from_json(const json_t *json)
 char *case_file_text(const Case *one)
 {
     g_autofree char *flags = target_command_line(&one->target);
-    return g_strdup_printf("; RUN: llc %s < %%s\n%s", flags, one->ir);
+    g_autofree char *ir = syntax_defuse(one->ir);
+    return g_strconcat("; RUN: llc ", flags, " < %s\n", ir, NULL);
 }
 
 void result_free(Result *result)

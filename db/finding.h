@@ -39,6 +39,7 @@ typedef struct {
     GStrv needs;
     char *evidence; /* for the verdict, in a sentence or two */
     char *fallback;
+    json_t *stored_flags; /* as in the database, where `target` has left some out; else NULL */
 } Case;
 
 Case *case_new(void);
@@ -65,7 +66,8 @@ void result_free(Result *result);
 typedef struct {
     char *id;
     char *state;
-    char *note; /* may be NULL */
+    char *note;       /* may be NULL. Notes that a merge brought together have a line each */
+    gint64 marked_us; /* when a person last set the state, or 0 */
     gint64 count;
     gint64 first_seen_us; /* since the epoch */
     gint64 last_seen_us;

@@ -75,15 +75,28 @@ bool findings_mark(Store *store, const char *id, const char *state, const char *
                    GError **error)
 {
     /* A mark is later than all that it follows, even if that came from a machine whose clock is ahead. */
+    g_autoptr(json_t) values = json_pack("{s:s, s:s, s:o, s:o, s:I}", "id", id, "state", state, "note",
+                                         json_text(note), "fixed_in", json_text(fixed_in), "now", now());
     return sql_write(store,
                      "UPDATE findings SET state = :state, fixed_in = :fixed_in,"
-                     "  marked = max(:now, marked + 1, last_seen + 1),"
-                     "  note = nullif(coalesce(:note, note), ''),"
-                     "  noted = iif(:note IS NULL, noted, max(:now, noted + 1)) "
-                     "WHERE id = :id",
-                     json_pack("{s:s, s:s, s:o, s:o, s:I}", "id", id, "state", state, "note", json_text(note),
-                               "fixed_in", json_text(fixed_in), "now", now()),
-                     error);
+                     "  marked = max(:now, marked + 1, last_seen + 1) WHERE id = :id",
+                     json_incref(values), error) &&
+           sql_write(store, "UPDATE notes SET replaced = 1 WHERE finding = :id AND :note NOTNULL",
+                     json_incref(values), error) &&
+           sql_write(
+               store,
+               "INSERT INTO notes SELECT id, marked, :note, 0 FROM findings WHERE id = :id AND :note != ''",
+               json_incref(values), error);
+}
+
+bool findings_note_fix(Store *store, const Finding *finding, const char *version, GError **error)
+{
+    return sql_write(
+        store,
+        "REPLACE INTO fixes SELECT id, :marked, :llvm, max(:now, last_seen + 1) FROM findings WHERE id = :id",
+        json_pack("{s:s, s:I, s:s, s:I}", "id", finding->id, "marked", (json_int_t)finding->marked_us, "llvm",
+                  version, "now", now()),
+        error);
 }
 
 static Finding *finding_from_row(const json_t *row)
@@ -92,6 +105,7 @@ static Finding *finding_from_row(const json_t *row)
     finding->id = g_strdup(json_get_text(row, "id"));
     finding->state = g_strdup(json_get_text(row, "state"));
     finding->note = g_strdup(json_get_text(row, "note"));
+    finding->marked_us = json_get_integer(row, "marked");
     finding->count = json_get_integer(row, "count");
     finding->first_seen_us = json_get_integer(row, "first_seen");
     finding->last_seen_us = json_get_integer(row, "last_seen");
@@ -117,13 +131,23 @@ static int compare_findings(const void *a, const void *b)
     return order ? order : strcmp(first->id, second->id);
 }
 
-static void attach_rows(GHashTable *by_id, const json_t *cases, const json_t *results)
+/* Anybody may have written the database. */
+static Case *case_from_row(const json_t *row, const char *path)
+{
+    Case *one = case_from_json(row);
+    const char *flags = one->target.flags;
+    target_leave_out_flags(&one->target, path);
+    one->stored_flags = flags == one->target.flags ? NULL : json_incref(json_object_get(row, "llc_args"));
+    return one;
+}
+
+static void attach_rows(const char *path, GHashTable *by_id, const json_t *cases, const json_t *results)
 {
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *row = json_array_get(cases, i);
         Finding *finding = g_hash_table_lookup(by_id, json_get_text(row, "id"));
         if (finding) {
-            g_ptr_array_add(finding->cases, case_from_json(row));
+            g_ptr_array_add(finding->cases, case_from_row(row, path));
         }
     }
     for (size_t i = 0; i < json_array_size(results); i++) {
@@ -143,14 +167,20 @@ static void attach_rows(GHashTable *by_id, const json_t *cases, const json_t *re
 static GPtrArray *load(Store *store, const char *prefix, GError **error)
 {
     g_autoptr(json_t) values = json_pack("{s:o}", "prefix", json_text(prefix));
-    g_autoptr(json_t) rows =
-        sql_read(store,
-                 "SELECT *, (SELECT sum(count) FROM counts WHERE finding = id) AS count,"
-                 "  (SELECT max(seen) FROM sightings WHERE finding = id AND seen > marked"
-                 "   AND llvm >= fixed_in COLLATE version) AS returned "
-                 "FROM findings WHERE id BETWEEN :prefix AND :prefix || '~'"
-                 "  AND EXISTS (SELECT 1 FROM cases WHERE finding = id)",
-                 json_incref(values), error);
+    g_autoptr(json_t) rows = sql_read(
+        store,
+        "SELECT id, first_seen, last_seen, first_campaign, own.marked,"
+        "  iif(fix.llvm ISNULL, state, 'fixed') AS state, coalesce(fix.llvm, fixed_in) AS fixed_in,"
+        "  coalesce((SELECT group_concat(note, char(10)) FROM (SELECT note FROM notes"
+        "    WHERE finding = id AND NOT replaced GROUP BY note ORDER BY min(noted), note)),"
+        "    'compiles on LLVM ' || fix.llvm) AS note,"
+        "  (SELECT sum(count) FROM counts WHERE finding = id) AS count,"
+        "  (SELECT max(seen) FROM sightings WHERE finding = id AND seen > coalesce(found, own.marked)"
+        "   AND llvm >= coalesce(fix.llvm, fixed_in) COLLATE version) AS returned "
+        "FROM findings AS own LEFT JOIN fixes AS fix ON (fix.finding, fix.marked) = (id, own.marked)"
+        "  AND state IN ('new', 'reported') "
+        "WHERE id BETWEEN :prefix AND :prefix || '~' AND EXISTS (SELECT 1 FROM cases WHERE finding = id)",
+        json_incref(values), error);
     g_autoptr(json_t) cases =
         rows ? sql_read(store,
                         "SELECT finding AS id, llc_args AS llc_args_json, needs AS needs_json, llvm, types, "
@@ -174,7 +204,7 @@ static GPtrArray *load(Store *store, const char *prefix, GError **error)
         g_ptr_array_add(findings, finding);
         g_hash_table_insert(by_id, finding->id, finding);
     }
-    attach_rows(by_id, cases, results);
+    attach_rows(store_path(store), by_id, cases, results);
     g_ptr_array_sort(findings, compare_findings);
     return findings;
 }

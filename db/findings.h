@@ -17,6 +17,9 @@ bool findings_set_fallback(Store *store, const Case *one, GError **error);
 bool findings_mark(Store *store, const char *id, const char *state, const char *note, const char *fixed_in,
                    GError **error);
 
+/* Has it count as fixed in that LLVM, unless a person has marked it since it was loaded, or does so later. */
+bool findings_note_fix(Store *store, const Finding *finding, const char *version, GError **error);
+
 /* An array of Finding: regressions first, then by verdict, target and title. */
 GPtrArray *findings_load(Store *store, GError **error);
 /* By id, a unique start of one, or an id under an older signature scheme. */

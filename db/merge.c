@@ -25,9 +25,12 @@ static const struct {
     {"SELECT * FROM findings WHERE marked",
      "UPDATE findings SET (marked, state, fixed_in) = (:marked, :state, :fixed_in) "
      "WHERE id = :id AND (:marked, :state, quote(:fixed_in)) > (marked, state, quote(fixed_in))"},
-    {"SELECT * FROM findings WHERE noted",
-     "UPDATE findings SET (noted, note) = (:noted, :note) "
-     "WHERE id = :id AND (:noted, quote(:note)) > (noted, quote(note))"},
+    {"SELECT * FROM notes",
+     "INSERT INTO notes VALUES (:finding, :noted, :note, :replaced) "
+     "ON CONFLICT DO UPDATE SET replaced = max(replaced, :replaced)"},
+    {"SELECT * FROM fixes",
+     "INSERT INTO fixes VALUES (:finding, :marked, :llvm, :found) "
+     "ON CONFLICT DO UPDATE SET (found, llvm) = (:found, :llvm) WHERE (:found, :llvm) > (found, llvm)"},
 
     {"SELECT * FROM aliases",
      "INSERT INTO aliases VALUES (:alias, :finding) "

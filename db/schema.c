@@ -61,6 +61,21 @@ const char *const schema_steps[] = {
     "  campaign TEXT NOT NULL, target TEXT NOT NULL, seconds INTEGER NOT NULL, runs INTEGER NOT NULL,\n"
     "  positions INTEGER NOT NULL, opcodes INTEGER NOT NULL, findings INTEGER NOT NULL,\n"
     "  PRIMARY KEY (campaign, target, seconds)) WITHOUT ROWID;\n",
+
+    /* Notes become a set, and what replay concludes is kept apart from what people say. */
+    "CREATE TABLE notes (\n"
+    "  finding TEXT NOT NULL, noted INTEGER NOT NULL, note TEXT NOT NULL,\n"
+    "  replaced INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (finding, noted, note)) WITHOUT ROWID;\n"
+    "CREATE TABLE fixes (\n"
+    "  finding TEXT NOT NULL, marked INTEGER NOT NULL, llvm TEXT NOT NULL, found INTEGER NOT NULL,\n"
+    "  PRIMARY KEY (finding, marked)) WITHOUT ROWID;\n"
+    "INSERT INTO fixes SELECT id, 0, fixed_in, marked FROM findings\n"
+    "  WHERE state = 'fixed' AND note = 'compiles on LLVM ' || fixed_in;\n"
+    "UPDATE findings SET (state, marked, note, fixed_in) = ('new', 0, NULL, NULL)\n"
+    "  WHERE id IN (SELECT finding FROM fixes);\n"
+    "INSERT INTO notes SELECT id, noted, note, 0 FROM findings WHERE note NOTNULL;\n"
+    "ALTER TABLE findings DROP COLUMN note;\n"
+    "ALTER TABLE findings DROP COLUMN noted;\n",
 };
 
 const size_t schema_version = sizeof schema_steps / sizeof schema_steps[0];

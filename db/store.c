@@ -112,10 +112,24 @@ bool store_commit(Store *store, GError **error)
     return sqlite3_get_autocommit(store->handle) || execute(store, "COMMIT", error);
 }
 
+static bool has_log(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *log = g_strconcat(real ? real : path, "-wal", NULL);
+    GStatBuf status;
+    return g_stat(log, &status) == 0 && status.st_size > 0;
+}
+
 bool store_check(Store *store, GError **error)
 {
-    g_autoptr(json_t) rows = sql_read(store, "PRAGMA quick_check(1)", NULL, error);
-    return rows && (g_strcmp0(json_get_text(json_array_get(rows, 0), "quick_check"), "ok") == 0 ||
+    /* SQLite reads what is cut off a last page as zeroes. With a log, the page may be whole there. */
+    g_autoptr(json_t) rows =
+        sql_read(store, "SELECT * FROM pragma_quick_check(1), pragma_page_size", NULL, error);
+    const json_t *row = json_array_get(rows, 0);
+    GStatBuf status = {0};
+    g_stat(store->path, &status);
+    bool is_cut = row && status.st_size % json_get_integer(row, "page_size") && !has_log(store->path);
+    return rows && ((!is_cut && g_strcmp0(json_get_text(row, "quick_check"), "ok") == 0) ||
                     error_set(error, "%s: the database is damaged", store->path));
 }
 
@@ -210,6 +224,29 @@ static int compare_versions(void *context, int first_size, const void *first, in
     return strverscmp(a, b);
 }
 
+static void forget_statements(Store *store)
+{
+    for (sqlite3_stmt *statement; store->handle && (statement = sqlite3_next_stmt(store->handle, NULL));) {
+        sqlite3_finalize(statement);
+    }
+    g_hash_table_remove_all(store->statements);
+}
+
+/* A reader migrates a private copy, since the file may be read-only, or in use by an older release. */
+static bool switch_to_copy(Store *store, GError **error)
+{
+    sqlite3 *copy = NULL;
+    sqlite3_open("", &copy);
+    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->handle, "main");
+    sqlite3_backup_step(backup, -1);
+    bool ok = backup && sqlite3_backup_finish(backup) == SQLITE_OK;
+    forget_statements(store);
+    sqlite3_close(store->handle);
+    store->handle = copy;
+    sqlite3_create_collation(copy, "version", SQLITE_UTF8, NULL, compare_versions);
+    return ok || fail(store, error);
+}
+
 /* `parameters` are those of SQLite's URIs. */
 static Store *open_with(const char *path, StoreMode mode, const char *parameters, GError **error)
 {
@@ -230,20 +267,14 @@ static Store *open_with(const char *path, StoreMode mode, const char *parameters
         (void)error_set(error, "%s: empty, not a database of isel-triage", path);
         return NULL;
     }
-    if (version < 0 || (version < (gint64)schema_version && !migrate(store, error))) {
+    bool is_old = version < (gint64)schema_version;
+    if (version < 0 || (mode != STORE_READ && !store_check(store, error)) ||
+        (is_old && ((mode == STORE_READ && !switch_to_copy(store, error)) || !migrate(store, error)))) {
         return NULL;
     }
     /* A reader keeps one snapshot, so that a running campaign cannot show it half a finding. */
     bool ok = mode == STORE_READ ? execute(store, "BEGIN", error) : prepare_to_write(store, error);
     return ok ? g_steal_pointer(&store) : NULL;
-}
-
-static bool has_log(const char *path)
-{
-    g_autofree char *real = realpath(path, NULL);
-    g_autofree char *log = g_strconcat(real ? real : path, "-wal", NULL);
-    GStatBuf status;
-    return g_stat(log, &status) == 0 && status.st_size > 0;
 }
 
 Store *store_open(const char *path, StoreMode mode, GError **error)
@@ -274,9 +305,7 @@ void store_close(Store *store)
     if (!store) {
         return;
     }
-    for (sqlite3_stmt *statement; store->handle && (statement = sqlite3_next_stmt(store->handle, NULL));) {
-        sqlite3_finalize(statement);
-    }
+    forget_statements(store);
     sqlite3_close(store->handle);
     g_hash_table_unref(store->statements);
     g_free(store->path);

@@ -11,7 +11,8 @@ typedef enum {
     STORE_CREATE,
 } StoreMode;
 
-/* A file that is not ours, or is from a newer release, is refused untouched. An older one is migrated. */
+/* A file that is not ours, or is from a newer release, is refused untouched, as is a damaged one that is
+ * to be written. An older one is migrated; for reading, only a copy is. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 /* What was not committed is lost. */
 void store_close(Store *store);

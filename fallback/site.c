@@ -240,7 +240,9 @@ Type site_type(const Site *site)
                        LLVMGetTypeKind(scalar_of(type_of(site->operands[0]))) == LLVMPointerTypeKind &&
                        (strstr(site->operation, "load") || strstr(site->operation, "gather"));
     if (site->count == 0 || from_memory) {
-        return is_pair(site->result) ? LLVMStructGetTypeAtIndex(site->result, 0) : site->result;
+        /* An intrinsic's pair is a value and a status; a plain load's is whatever struct was stored. */
+        return is_pair(site->result) && !site_is(site, "load") ? LLVMStructGetTypeAtIndex(site->result, 0)
+                                                               : site->result;
     }
     return type_of(site->operands[0]);
 }

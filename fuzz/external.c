@@ -1,6 +1,6 @@
 #include "fuzz/external.h"
 
-#include "codegen/file.h"
+#include "codegen/output.h"
 #include "codegen/process.h"
 #include "fuzz/relay.h"
 #include "fuzz/wire.h"
@@ -74,7 +74,8 @@ static bool work(const Shift *shift, Launch *launch, GError **error)
     }
     launch->folder = folder;
     Process engine;
-    if (!file_write(first, "; empty\n", -1, error) || !process_start(&engine, run_engine, launch, error)) {
+    if (!output_write(first, OUTPUT_MODULE, "; empty\n", -1, error) ||
+        !process_start(&engine, run_engine, launch, error)) {
         return false;
     }
     RelayEnd end = relay_serve(shift, engine.socket, error);

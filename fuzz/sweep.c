@@ -52,7 +52,7 @@ bool sweep_selects(const SweepPlan *plan, const char *operation)
     g_auto(GStrv) globs = g_strsplit(plan->operations ? plan->operations : "*", ",", -1);
     bool matches = false;
     for (char **glob = globs; *glob; glob++) {
-        matches = matches || fnmatch(*glob, operation, 0) == 0;
+        matches = matches || fnmatch(g_strstrip(*glob), operation, 0) == 0;
     }
     /* Scrambled, because modulo 3 or 11 GLib's hash depends on the last letter alone. */
     guint32 hash = g_str_hash(operation) * 2654435761U;
@@ -92,9 +92,10 @@ static json_t *oldest_cpu(const Site *site, const Program *program, char *const 
         target_apply_arguments(&working, needs, NULL);
     }
     g_autofree char *ir = program_text(program);
-    Target oldest = needs_find_oldest(site->compiler, &working, ir);
-    return json_pack("{s:s, s:s}", "cpu", oldest.cpu ? oldest.cpu : "", "features",
-                     oldest.features ? oldest.features : "");
+    bool is_confirmed = false;
+    Target oldest = needs_find_oldest(site->compiler, &working, ir, &is_confirmed);
+    return json_pack("{s:b, s:s, s:s}", "confirmed", is_confirmed, "cpu", oldest.cpu ? oldest.cpu : "",
+                     "features", oldest.features ? oldest.features : "");
 }
 
 /* The row for one form. A case that has not been sent before is added to `cases`. */
@@ -234,6 +235,38 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
     return ok && store_commit(store, error);
 }
 
+static bool has_operation(const Site *site, const char *glob)
+{
+    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(site->catalogue);
+    const GPtrArray *intrinsics = catalogue_intrinsics(site->catalogue);
+    for (guint i = 0; i < forms->len + intrinsics->len; i++) {
+        const char *name = i < forms->len ? ((Form *)forms->pdata[i])->operation
+                                          : ((Intrinsic *)intrinsics->pdata[i - forms->len])->name;
+        if (fnmatch(glob, name, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sweep_check_operations(const SweepPlan *plan, GError **error)
+{
+    g_auto(GStrv) globs = g_strsplit(plan->operations ? plan->operations : "", ",", -1);
+    for (char **glob = globs; *glob; glob++) {
+        bool is_known = false;
+        for (guint i = 0; !is_known && i < plan->sites->len; i++) {
+            is_known = has_operation(SITE(plan->sites, i), g_strstrip(*glob));
+        }
+        if (!is_known) {
+            return error_set(error,
+                             "--ops '%s' matches no operation of these targets; names are like fadd, "
+                             "'atomicrmw add' and llvm.pow",
+                             *glob);
+        }
+    }
+    return true;
+}
+
 json_t *sweep_run(const SweepPlan *plan, GError **error)
 {
     g_auto(Sweep) sweep = {plan, NULL, g_array_new(FALSE, FALSE, sizeof(Chunk))};
@@ -242,9 +275,7 @@ json_t *sweep_run(const SweepPlan *plan, GError **error)
         divide(&sweep, SITE(plan->sites, i));
     }
     if (!sweep.forms && plan->shard.count == 1) {
-        (void)error_set(error,
-                        "--ops %s matches no operation of these targets; names are like fadd, 'atomicrmw "
-                        "add' and llvm.pow",
+        (void)error_set(error, "--ops %s: none of these is tried on these targets; --skipped tells why",
                         plan->operations);
         return NULL;
     }

@@ -19,3 +19,5 @@ json_t *sweep_run(const SweepPlan *plan, GError **error);
 /* The intrinsics that match but have no valid call, as an array of {target, operation, reason}. */
 json_t *sweep_skipped(const SweepPlan *plan);
 bool sweep_selects(const SweepPlan *plan, const char *operation);
+/* Fails unless each glob matches an operation of one of the targets, whose catalogues must be loaded. */
+bool sweep_check_operations(const SweepPlan *plan, GError **error);

@@ -10,7 +10,7 @@
 
 /* Raise it when discovery changes, so that no stale cache is read. */
 enum {
-    CACHE_VERSION = 7
+    CACHE_VERSION = 9
 };
 
 struct Catalogue {

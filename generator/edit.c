@@ -82,13 +82,12 @@ static void import_name(Program *program, const Program *from, const char *name,
         g_ptr_array_add(pending, entity->text);
         return;
     }
-    for (guint i = 0; *name == '@' && from->functions != program->functions && i < from->functions->len;
-         i++) {
-        if (g_str_equal(PROGRAM_FUNCTION(from, i)->name, name)) {
-            g_autofree char *declaration = function_declaration(PROGRAM_FUNCTION(from, i));
-            program_add_line(program, declaration);
-            g_ptr_array_add(pending, scope_find(program->scope, name)->text);
-        }
+    const Function *function =
+        *name == '@' && from->functions != program->functions ? program_find_function(from, name) : NULL;
+    if (function) {
+        g_autofree char *declaration = function_declaration(function);
+        program_add_line(program, declaration);
+        g_ptr_array_add(pending, scope_find(program->scope, name)->text);
     }
 }
 
@@ -98,11 +97,12 @@ void edit_import(Program *program, const Program *from, const char *text)
     g_ptr_array_add(pending, (gpointer)text);
     while (pending->len) {
         const char *line = g_ptr_array_steal_index(pending, pending->len - 1);
+        const char *comdat = g_strrstr(line, " comdat");
         for (const char *end = line, *at; (at = syntax_next_name(end, "%@!#$", &end));) {
             g_autofree char *name = g_strndup(at, end - at);
             import_name(program, from, name, pending);
             /* A bare `comdat` means the one of the same name. */
-            if (*at == '@' && strstr(end, " comdat")) {
+            if (*at == '@' && comdat && comdat >= end) {
                 *name = '$';
                 import_name(program, from, name, pending);
             }
@@ -170,15 +170,73 @@ static void tidy_function(Program *program, Function *function)
     edit_replace_uses(program, function, names);
 }
 
+/* Whether anything but its own body, such as an alias or a comdat, depends on the function's name. */
+static bool is_named_outside(const Program *program, const Function *function)
+{
+    for (guint i = 0; i < program->entities->len; i++) {
+        const Entity *entity = program->entities->pdata[i];
+        if (strstr(entity->text, function->name) ||
+            (*entity->name == '$' && g_str_equal(entity->name + 1, function->name + 1))) {
+            return true;
+        }
+    }
+    return strstr(function->suffix, function->name) != NULL;
+}
+
 void edit_tidy_names(Program *program)
 {
-    for (guint i = 0; i < program->functions->len; i++) {
+    /* A blockaddress names a label from anywhere. */
+    g_autofree char *text = program_text(program);
+    bool keeps_labels = strstr(text, "blockaddress(") != NULL;
+    for (guint i = 0; !keeps_labels && i < program->functions->len; i++) {
         tidy_function(program, PROGRAM_FUNCTION(program, i));
     }
-    if (program->functions->len == 1 && !scope_find(program->scope, "@f")) {
-        Function *function = PROGRAM_FUNCTION(program, 0);
-        edit_replace_use(program, function, function->name, "@f");
-        function->name = text_intern("@f");
+    Function *lone = program->functions->len == 1 ? PROGRAM_FUNCTION(program, 0) : NULL;
+    if (lone && !scope_find(program->scope, "@f") && !is_named_outside(program, lone)) {
+        edit_replace_use(program, lone, lone->name, "@f");
+        lone->name = text_intern("@f");
+    }
+}
+
+bool edit_shorten_data(Program *program, size_t limit)
+{
+    bool has_changed = false;
+    for (guint i = 0; i < program->entities->len; i++) {
+        const Entity *entity = program->entities->pdata[i];
+        const Global *global = &entity->global;
+        const char *data = entity->text + global->initializer;
+        size_t size = global->initializer ? global->end - global->initializer : 0;
+        bool is_string = g_str_has_prefix(data, "c\"");
+        if (size <= limit || global->type->kind != TYPE_ARRAY || (!is_string && memchr(data, '@', size))) {
+            continue;
+        }
+        g_autofree char *first =
+            is_string ? g_strdup("i8 1") : g_strndup(data + 1, syntax_end_of_item(data + 1) - data - 1);
+        g_autofree char *shorter = g_strdup_printf("[1 x %s] [%s]", global->type->element->text, first);
+        g_autofree char *line =
+            syntax_splice(entity->text, global->type_start, global->end - global->type_start, shorter);
+        program_add_line(program, line);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+char *edit_text_without_cpu(const char *text)
+{
+    /* A group may not be empty. */
+    g_autofree char *stripped =
+        text_replace(text, " \"(?:target-cpu|target-features|tune-cpu)\"=\"[^\"]*\"", "");
+    return text_replace(stripped, "^(attributes #\\d+ = ){ }$", "\\1{ \"no-target\" }");
+}
+
+void edit_drop_cpu_attributes(Program *program)
+{
+    for (guint i = 0; i < program->entities->len; i++) {
+        const Entity *entity = program->entities->pdata[i];
+        if (entity->kind == ENTITY_ATTRIBUTES) {
+            g_autofree char *line = edit_text_without_cpu(entity->text);
+            program_add_line(program, line);
+        }
     }
 }
 
@@ -211,6 +269,31 @@ void edit_finish_with(Program *program, Function *function, Block *block, const 
     g_ptr_array_add(block->instructions, instruction_new(NULL, text, program->scope));
 }
 
+void edit_pass_in_memory(Program *program, Function *function, const Backend *backend)
+{
+    Block *block = FUNCTION_BLOCK(function, 0);
+    const Type *pointer = edit_result_pointer(backend);
+    unsigned number = edit_first_free_number(function);
+    const char *address = edit_add_argument(function, pointer, &number);
+    const Instruction *last = block_terminator(block);
+    if (last->operand_count) {
+        g_autofree char *store =
+            g_strdup_printf("store %s, %s %s", last->text + strlen("ret "), pointer->text, address);
+        block_replace(block, block->instructions->len - 1, instruction_new(NULL, store, program->scope));
+        edit_finish_with(program, function, block, NULL, backend);
+    }
+    for (guint i = function->parameters->len; i-- > 0;) {
+        const Parameter *parameter = FUNCTION_PARAMETER(function, i);
+        if (parameter->type->kind == TYPE_VECTOR) {
+            g_autofree char *load =
+                g_strdup_printf("load volatile %s, %s %s", parameter->type->text, pointer->text, address);
+            g_ptr_array_insert(block->instructions, 0,
+                               instruction_new(parameter->name, load, program->scope));
+            g_array_remove_index(function->parameters, i);
+        }
+    }
+}
+
 /* The attribute groups of a function, which hold its CPU and features. */
 static const char *attribute_groups(const Function *function)
 {
@@ -222,7 +305,7 @@ Program *edit_isolate(const Program *from, const Function *parent, const Instruc
                       const Backend *backend, bool keep_constants)
 {
     Program *program = program_new();
-    Function *function = program_add_function(program, scope_find(from->scope, "@f") ? "@isolated" : "@f");
+    Function *function = program_add_function(program, "");
     if (backend->has_only_kernels) {
         g_autofree char *prefix = g_strconcat(backend->kernel_convention, " ", NULL);
         function->prefix = text_intern(prefix);
@@ -244,9 +327,8 @@ Program *edit_isolate(const Program *from, const Function *parent, const Instruc
             copied = operand->start + operand->length;
         }
     }
-    const char *rest = instruction->text + copied;
-    const char *attachments = strstr(rest, ", !");
-    g_string_append_len(text, rest, attachments ? attachments - rest : -1);
+    g_string_append_len(text, instruction->text + copied,
+                        (gssize)(instruction_code_length(instruction) - copied));
     edit_import(program, from, text->str);
     edit_import(program, from, function->suffix);
     edit_import(program, from, instruction->type->text);
@@ -255,8 +337,6 @@ Program *edit_isolate(const Program *from, const Function *parent, const Instruc
     Instruction *alone = instruction_new(instruction->name ? "%v0" : NULL, text->str, program->scope);
     g_ptr_array_add(block->instructions, alone);
     edit_finish_with(program, function, block, alone, backend);
-    if (scope_find(program->scope, function->name)) {
-        function->name = text_intern("@isolated");
-    }
+    function->name = program_unused_name(program, "@f");
     return program;
 }

@@ -17,6 +17,40 @@ static guint64 find_immediates(const char *parameters)
     return mask;
 }
 
+static Global parse_global(const char *text, const char *at)
+{
+    Global global = {"global", type_of("i8")};
+    for (; *at && !syntax_is_among(at, "global constant alias ifunc");
+         at = syntax_skip_space(syntax_skip_term(at))) {
+        global.is_thread_local |= syntax_is_word(at, "thread_local");
+        global.address_space = syntax_is_word(at, "addrspace") ? strtoul(at + strlen("addrspace("), NULL, 10)
+                                                               : global.address_space;
+    }
+    g_autofree char *keyword = g_strndup(at, strcspn(at, " "));
+    at = syntax_skip_space(at + strlen(keyword));
+    global.keyword = text_intern(keyword);
+    global.type_start = at - text;
+    const Type *type = type_parse(&at);
+    global.type = type ? type : global.type;
+    bool is_variable = text_has_word("global constant", keyword);
+    if (!is_variable && *at == ',') {
+        const Type *pointer = type_of(syntax_skip_space(at + 1));
+        global.address_space = pointer ? pointer->address_space : 0;
+    }
+    bool has_initializer = is_variable && *at == ' ' && at[1] != '#';
+    global.initializer = has_initializer ? at + 1 - text : 0;
+    global.end = (has_initializer ? syntax_end_of_item(at) : at) - text;
+    return global;
+}
+
+char *entity_declaration(const Entity *global)
+{
+    const Global *parts = &global->global;
+    return g_strdup_printf("%s = external %saddrspace(%u) global %s", global->name,
+                           parts->is_thread_local ? "thread_local " : "", parts->address_space,
+                           parts->type->kind == TYPE_FUNCTION ? "i8" : parts->type->text);
+}
+
 Entity *entity_parse(const char *line)
 {
     Entity *entity = g_rc_box_new0(Entity);
@@ -42,6 +76,9 @@ Entity *entity_parse(const char *line)
                                       : ENTITY_OTHER;
     }
     entity->name = name ? g_strndup(name, end - name) : g_strdup(text);
+    if (entity->kind == ENTITY_GLOBAL) {
+        entity->global = parse_global(text, end);
+    }
     return entity;
 }
 

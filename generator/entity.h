@@ -13,6 +13,17 @@ typedef enum {
     ENTITY_METADATA,
 } EntityKind;
 
+/* The parts of a variable, an alias or an ifunc. */
+typedef struct {
+    const char *keyword; /* interned: "global", "constant", "alias" or "ifunc" */
+    const Type *type;
+    unsigned address_space;
+    bool is_thread_local;
+    size_t type_start;  /* in the entity's text */
+    size_t initializer; /* where it starts; 0 if there is none */
+    size_t end;         /* of the initializer, or else of the type */
+} Global;
+
 /* Immutable and shared. */
 typedef struct {
     EntityKind kind;
@@ -20,9 +31,12 @@ typedef struct {
     char *text;
     const char *intrinsic; /* "llvm.pow" for a declaration of llvm.pow.f64, if a comment said so; interned */
     guint64 immediates;    /* bit N: parameter N is an immarg */
+    Global global;         /* for ENTITY_GLOBAL */
 } Entity;
 
 Entity *entity_parse(const char *line);
+/* A line that declares the global, as another module would. */
+char *entity_declaration(const Entity *global);
 Entity *entity_ref(const Entity *entity);
 void entity_unref(Entity *entity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entity, entity_unref)

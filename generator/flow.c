@@ -56,13 +56,13 @@ static Instruction *phi_for_edges(const Instruction *phi, const GPtrArray *edges
 {
     const char *first_entry = g_strrstr_len(phi->text, phi->operands[0].start, "[");
     g_autoptr(GString) text = g_string_new_len(phi->text, first_entry - phi->text);
+    g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 1; i < phi->operand_count; i += 2) {
+        g_hash_table_insert(entries, instruction_operand(phi, i), GUINT_TO_POINTER(i - 1));
+    }
     for (guint e = 0; e < edges->len; e++) {
-        unsigned entry = 0;
-        for (unsigned i = 1; i < phi->operand_count; i += 2) {
-            g_autofree char *label = instruction_operand(phi, i);
-            entry = g_str_equal(label, edges->pdata[e]) ? i - 1 : entry;
-        }
-        g_autofree char *value = instruction_operand(phi, entry);
+        g_autofree char *value =
+            instruction_operand(phi, GPOINTER_TO_UINT(g_hash_table_lookup(entries, edges->pdata[e])));
         g_string_append_printf(text, "%s[ %s, %s ]", e ? ", " : "", value, (char *)edges->pdata[e]);
     }
     return instruction_new(phi->name, text->str, scope);

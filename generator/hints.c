@@ -188,6 +188,37 @@ bool hints_class_holds(const char *hint, const Type *type)
                                          : true);
 }
 
+static bool is_conversion_sound(const char *name, const Type *to, const Type *from)
+{
+    return text_has_glob("llvm.fptrunc.round llvm.vp.trunc llvm.vp.fptrunc", name)
+               ? to->scalar->bits < from->scalar->bits
+           : text_has_glob("llvm.vp.?ext llvm.vp.fpext", name) ? to->scalar->bits > from->scalar->bits
+                                                               : true;
+}
+
+bool hints_has_meaning(const char *name, const Type *const *types, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        const char *hint = hints_for_slot(name, i, count, G_MAXINT);
+        bool compares_pointers = g_str_equal(name, "llvm.vp.icmp") && types[i]->scalar->kind == TYPE_POINTER;
+        if (hint && text_has_word("floats integers", hint) && !hints_class_holds(hint, types[i]) &&
+            !compares_pointers) {
+            return false;
+        }
+    }
+    if (count && g_str_equal(name, "llvm.vp.bswap")) {
+        return types[0]->scalar->bits % 16 == 0;
+    }
+    if (count && text_has_glob("*.vector.*interleave[2-8]", name)) {
+        return types[0]->count % (unsigned)(name[strlen(name) - 1] - '0') == 0;
+    }
+    if (count > 1 && text_has_glob("*.partial.reduce.*", name)) {
+        return types[0]->scalar == types[1]->scalar && types[0]->count &&
+               types[1]->count % types[0]->count == 0;
+    }
+    return count < 2 || is_conversion_sound(name, types[0], types[1]);
+}
+
 bool hints_types_agree(const char *name, const Type *const *types, const Dialect *dialect)
 {
     if (!types[0]) {
@@ -200,11 +231,8 @@ bool hints_types_agree(const char *name, const Type *const *types, const Dialect
     if (written) {
         return dialect_is_writable(dialect, written->address_space);
     }
-    if (text_has_glob("*.vector.*interleave[2-8]", name)) {
-        return types[0]->count % (unsigned)(name[strlen(name) - 1] - '0') == 0;
-    }
-    return !g_str_equal(name, "llvm.fptrunc.round") || !types[1] ||
-           types[0]->scalar->bits < types[1]->scalar->bits;
+    return hints_has_meaning(name, types, types[1] ? 2 : 1) ||
+           !text_has_glob("llvm.vp.* *interleave* *.partial.* *.round", name);
 }
 
 bool hints_slots_are_independent(const char *name)

@@ -19,7 +19,9 @@ const char *hints_for_slot(const char *name, unsigned slot, unsigned slot_count,
 bool hints_is_class(const char *hint);
 bool hints_class_holds(const char *hint, const Type *type);
 
-/* Whether the overloaded types make sense together. */
+/* Whether the LangRef allows these overloaded types. A NULL follows them. */
+bool hints_has_meaning(const char *name, const Type *const *types, unsigned count);
+/* Whether the overloaded types make sense together, and on the target. */
 bool hints_types_agree(const char *name, const Type *const *types, const Dialect *dialect);
 /* Whether the slots need not have the same number of lanes. */
 bool hints_slots_are_independent(const char *name);

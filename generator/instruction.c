@@ -25,29 +25,20 @@ typedef struct {
     const Type *stated; /* the first type that has no value: what is loaded, or cast to */
 } Reader;
 
-static bool is_listed_word(const char *list, const char *at)
-{
-    char word[24];
-    size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz_");
-    if (length >= sizeof word) {
-        return false;
-    }
-    memcpy(word, at, length);
-    word[length] = '\0';
-    return text_has_word(list, word);
-}
-
 /* The end of the value at `at`, or NULL if a word that is no value stands there. */
 static const char *skip_value(const char *at)
 {
     if (!g_ascii_isalpha(*at)) {
         return *at && strchr("%@<[{-0123456789", *at) ? syntax_skip_term(at) : NULL;
     }
-    if (at[1] == '"' || g_str_has_prefix(at + 1, "0x") || is_listed_word(literals, at) ||
+    if (at[1] == '"' || g_str_has_prefix(at + 1, "0x") || syntax_is_among(at, literals) ||
         syntax_is_word(at, "blockaddress")) {
         return syntax_skip_term(at);
     }
-    if (!is_listed_word(expressions, at)) {
+    if (syntax_is_among(at, "dso_local_equivalent no_cfi")) {
+        return syntax_skip_term(syntax_skip_space(syntax_skip_term(at)));
+    }
+    if (!syntax_is_among(at, expressions)) {
         return NULL;
     }
     while (*at && *at != '(') {
@@ -130,10 +121,10 @@ static void read_call(Reader *reader, const char *at, Instruction *instruction)
         at = *at == '@' || *at == '%' ? syntax_skip_name(at) : syntax_skip_term(at);
     }
     at = *at ? read_operands(reader, at + 1, false) : at;
-    const char *successors = strstr(at, "to label ");
-    if (successors) {
-        read_operands(reader, successors, true);
+    while (*at && !syntax_is_word(at, "to")) {
+        at = syntax_skip_space(syntax_skip_term(at));
     }
+    read_operands(reader, at, true);
 }
 
 static const char *intrinsic_name(const char *callee, const Entity *declaration)
@@ -187,8 +178,11 @@ static const Type *result_type(const Instruction *instruction, const Type *state
     const Operand *operands = instruction->operands;
     unsigned count = instruction->operand_count;
     if (instruction_is(instruction, "alloca")) {
-        const char *space = strstr(instruction->text, ", addrspace(");
-        return type_pointer(space ? strtoul(space + strlen(", addrspace("), NULL, 10) : 0);
+        const char *at = instruction->text;
+        while (*at && !syntax_is_word(at, ", addrspace")) {
+            at = syntax_skip_term(at);
+        }
+        return type_pointer(*at ? strtoul(at + strlen(", addrspace("), NULL, 10) : 0);
     }
     if (count && instruction_is(instruction, "getelementptr")) {
         return address_type(instruction);
@@ -227,7 +221,7 @@ Instruction *instruction_new(const char *name, const char *text, Scope *scope)
     Instruction *instruction = g_rc_box_new0(Instruction);
     instruction->name = g_strdup(name);
     const char *at = instruction->text = g_strdup(text);
-    at = is_listed_word("tail musttail notail", at) ? syntax_skip_space(syntax_skip_term(at)) : at;
+    at = syntax_is_among(at, "tail musttail notail") ? syntax_skip_space(syntax_skip_term(at)) : at;
     g_autofree char *opcode = g_strndup(at, strcspn(at, " (,"));
     instruction->opcode = text_intern(opcode);
     at += strlen(opcode);
@@ -343,6 +337,22 @@ bool instruction_is(const Instruction *instruction, const char *opcode)
     return g_str_equal(instruction->opcode, opcode);
 }
 
+bool instruction_starts_paired(const char *text)
+{
+    return syntax_is_among(text, paired);
+}
+
+size_t instruction_code_length(const Instruction *instruction)
+{
+    const Operand *last =
+        instruction->operand_count ? &instruction->operands[instruction->operand_count - 1] : NULL;
+    const char *at = instruction->text + (last ? last->start + last->length : 0);
+    while (*at && !g_str_has_prefix(at, ", !")) {
+        at = syntax_skip_term(at);
+    }
+    return at - instruction->text;
+}
+
 bool instruction_is_terminator(const Instruction *instruction)
 {
     return text_has_word(terminators, instruction->opcode);
@@ -351,6 +361,12 @@ bool instruction_is_terminator(const Instruction *instruction)
 bool instruction_is_debug(const Instruction *instruction)
 {
     return *instruction->opcode == '#' || g_str_has_prefix(instruction->operation, "llvm.dbg.");
+}
+
+bool instruction_is_assembly(const Instruction *instruction)
+{
+    return text_has_word("call invoke callbr", instruction->opcode) &&
+           text_matches(instruction->text, "\\A[^\"@]* asm [a-z ]*\"");
 }
 
 bool instruction_is_atomic(const Instruction *instruction)
@@ -418,7 +434,7 @@ char *instruction_shape(const Instruction *instruction)
             copied = operand->start + operand->length;
         }
     }
-    const char *rest = instruction->text + copied;
-    const char *attachments = strstr(rest, ", !");
-    return g_string_free(g_string_append_len(shape, rest, attachments ? attachments - rest : -1), FALSE);
+    return g_string_free(g_string_append_len(shape, instruction->text + copied,
+                                             (gssize)(instruction_code_length(instruction) - copied)),
+                         FALSE);
 }

@@ -39,9 +39,14 @@ Instruction *instruction_with_operand(const Instruction *instruction, unsigned i
                                       Scope *scope);
 
 bool instruction_is(const Instruction *instruction, const char *opcode);
+/* Whether the text starts with an opcode whose second operand is written without its type. */
+bool instruction_starts_paired(const char *text);
+/* The length of its text without the metadata that is attached to it. */
+size_t instruction_code_length(const Instruction *instruction);
 bool instruction_is_terminator(const Instruction *instruction);
 /* Debug records and the intrinsics that came before them. */
 bool instruction_is_debug(const Instruction *instruction);
+bool instruction_is_assembly(const Instruction *instruction);
 bool instruction_is_atomic(const Instruction *instruction);
 /* Whether it makes sense in a function of its own. */
 bool instruction_stands_alone(const Instruction *instruction);

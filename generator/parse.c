@@ -1,4 +1,5 @@
 /* program_parse(): from lines of IR to a Program. */
+#include "generator/names.h"
 #include "generator/program.h"
 
 #include "codegen/text.h"
@@ -6,22 +7,8 @@
 
 #include <string.h>
 
-/* Numbered names must run without gaps, which no edit would keep. So %7 becomes %n.7, and 7: becomes n.7:. */
-static char *name_the_numbered(const char *line)
-{
-    GString *named = g_string_new(g_ascii_isdigit(*line) ? "n." : "");
-    const char *copied = line;
-    for (const char *end = line, *at; (at = syntax_next_name(end, "%@", &end));) {
-        if (g_ascii_isdigit(at[1])) {
-            g_string_append(g_string_append_len(named, copied, at + 1 - copied), "n.");
-            copied = at + 1;
-        }
-    }
-    return g_string_free(g_string_append(named, copied), FALSE);
-}
-
 /* Returns the end of the list. */
-static const char *parse_parameters(Function *function, const char *at, unsigned *numbered)
+static const char *parse_parameters(Function *function, const char *at, const char *stem, unsigned *numbered)
 {
     while (*at == '(' || *at == ',') {
         const char *start = syntax_skip_space(at + 1);
@@ -36,8 +23,9 @@ static const char *parse_parameters(Function *function, const char *at, unsigned
             name = syntax_skip_space(syntax_skip_term(name));
         }
         g_autofree char *attributes = g_strndup(start, MIN(name, at) - start);
-        g_autofree char *text = name < at ? g_strndup(name, at - name) : g_strdup_printf("%%n.%u", *numbered);
-        *numbered += g_str_has_prefix(text, "%n.");
+        g_autofree char *text =
+            name < at ? g_strndup(name, at - name) : g_strdup_printf("%%%s%u", stem, *numbered);
+        *numbered += g_str_has_prefix(text + 1, stem) && g_ascii_isdigit(text[1 + strlen(stem)]);
         function_add_parameter(function, type, attributes, text);
     }
     return at + (*at != '\0');
@@ -62,26 +50,15 @@ static Function *parse_header(Program *program, const char *line)
     function->result = at < name ? type_of(at) : function->result;
 
     unsigned numbered = 0;
-    const char *suffix = parse_parameters(function, end, &numbered);
+    const char *suffix = parse_parameters(function, end, program->stem, &numbered);
     const char *brace = strrchr(suffix, '{');
     g_autofree char *suffix_text =
         g_strchomp(g_strndup(suffix, brace ? (size_t)(brace - suffix) : strlen(suffix)));
     function->suffix = text_intern(suffix_text);
     /* An entry block without a label has the number after the parameters'. */
-    g_autofree char *entry = g_strdup_printf("%%n.%u", numbered);
+    g_autofree char *entry = g_strdup_printf("%%%s%u", program->stem, numbered);
     function_insert_block(function, 0, entry);
     return function;
-}
-
-static bool continues_instruction(const char *previous, const char *line)
-{
-    static const char *const words[] = {"to", "cleanup", "catch", "filter"};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        if (syntax_is_word(line, words[i])) {
-            return true;
-        }
-    }
-    return syntax_is_word(previous, "switch") && !strchr(previous, ']');
 }
 
 static void parse_body_line(Program *program, Function *function, const char *line)
@@ -94,10 +71,6 @@ static void parse_body_line(Program *program, Function *function, const char *li
             g_ptr_array_remove_index(function->blocks, function->blocks->len - 1);
         }
         function_insert_block(function, function->blocks->len, label);
-    } else if (count && continues_instruction(block_terminator(block)->text, line)) {
-        const Instruction *last = block_terminator(block);
-        g_autofree char *text = g_strconcat(last->text, " ", line, NULL);
-        block_replace(block, count - 1, instruction_new(last->name, text, program->scope));
     } else {
         const char *name_end = *line == '%' ? syntax_skip_name(line) : line;
         g_autofree char *name = name_end > line ? g_strndup(line, name_end - line) : NULL;
@@ -120,32 +93,73 @@ static void close_function(Function *function)
     }
 }
 
+/* A switch lists its cases, an invoke its labels and a landingpad its clauses on further lines. */
+static bool continues(const GString *statement, const char *line)
+{
+    return !g_str_has_suffix(line, ":") && (syntax_is_among(line, "to cleanup catch filter") ||
+                                            (syntax_is_word(statement->str, "switch") &&
+                                             (*line == ']' || (*line == 'i' && g_ascii_isdigit(line[1])))));
+}
+
+/* Only a declaration keeps its comment, which names the intrinsic. Lines of module asm stay in one piece. */
+static GPtrArray *split_statements(const char *text)
+{
+    GPtrArray *statements = g_ptr_array_new_with_free_func(g_free);
+    GString *statement = NULL;
+    for (const char *at = text, *end; *at; at = end + (*end != '\0')) {
+        end = strchrnul(at, '\n');
+        g_autofree char *line = g_strstrip(g_strndup(at, end - at));
+        if (!syntax_is_word(line, "declare")) {
+            line[syntax_end_of_code(line) - line] = '\0';
+        }
+        bool is_assembly =
+            statement && syntax_is_word(line, "module") && syntax_is_word(statement->str, "module");
+        if (!*g_strchomp(line)) {
+            continue;
+        }
+        if (statement && (is_assembly || continues(statement, line))) {
+            g_string_append(g_string_append_c(statement, is_assembly ? '\n' : ' '), line);
+            continue;
+        }
+        if (statement) {
+            g_ptr_array_add(statements, g_string_free(statement, FALSE));
+        }
+        statement = g_string_new(line);
+    }
+    if (statement) {
+        g_ptr_array_add(statements, g_string_free(statement, FALSE));
+    }
+    return statements;
+}
+
+static bool is_header(const char *statement)
+{
+    return syntax_is_word(statement, "define") && !g_str_has_suffix(statement, ":");
+}
+
 Program *program_parse(const char *text)
 {
     Program *program = program_new();
+    program->stem = names_choose_stem(text);
+    g_autoptr(GPtrArray) statements = split_statements(text);
+    names_disambiguate(statements, program->stem);
+
     /* Entities come first, since an instruction is read with the declaration of what it calls. */
-    g_autoptr(GPtrArray) definitions = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) definitions = g_ptr_array_new();
     bool in_function = false;
-    for (const char *at = text, *end; *at; at = end + (*end != '\0')) {
-        end = strchrnul(at, '\n');
-        g_autofree char *raw = g_strstrip(g_strndup(at, end - at));
-        g_autofree char *line = name_the_numbered(raw);
-        if (!*line || *line == ';') {
-            continue;
-        }
-        in_function = in_function || syntax_is_word(line, "define");
-        if (in_function) {
-            in_function = *line != '}';
-            line[syntax_end_of_code(line) - line] = '\0';
-            g_ptr_array_add(definitions, g_strchomp(g_steal_pointer(&line)));
-        } else if (!belongs_to_target(line)) {
-            program_add_line(program, line);
+    for (guint i = 0; i < statements->len; i++) {
+        char *statement = statements->pdata[i];
+        if (in_function || is_header(statement)) {
+            in_function = *statement != '}';
+            g_ptr_array_add(definitions, statement);
+        } else if (!belongs_to_target(statement)) {
+            program_add_line(program, statement);
         }
     }
     Function *function = NULL;
     for (guint i = 0; i < definitions->len; i++) {
         const char *line = definitions->pdata[i];
-        if (syntax_is_word(line, "define")) {
+        if (is_header(line)) {
             function = parse_header(program, line);
         } else if (function && *line != '}') {
             parse_body_line(program, function, line);

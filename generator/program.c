@@ -40,6 +40,26 @@ void program_free(Program *program)
     }
 }
 
+Function *program_find_function(const Program *program, const char *name)
+{
+    for (guint i = 0; name && i < program->functions->len; i++) {
+        if (g_str_equal(PROGRAM_FUNCTION(program, i)->name, name)) {
+            return PROGRAM_FUNCTION(program, i);
+        }
+    }
+    return NULL;
+}
+
+const char *program_unused_name(const Program *program, const char *name)
+{
+    g_autoptr(GString) unused = g_string_new(name);
+    for (unsigned i = 1;
+         scope_find(program->scope, unused->str) || program_find_function(program, unused->str); i++) {
+        g_string_printf(unused, "%s%u", name, i);
+    }
+    return text_intern(unused->str);
+}
+
 void program_add_entity(Program *program, const Entity *entity)
 {
     Entity *added = entity_ref(entity);
@@ -175,12 +195,14 @@ char *function_declaration(const Function *function)
     for (const char *at = function->prefix, *end; *at; at = syntax_skip_space(end)) {
         end = syntax_skip_term(at);
         g_autofree char *word = g_strndup(at, end - at);
-        if (g_str_has_suffix(word, "cc") || g_str_has_prefix(word, "amdgpu_") ||
-            g_str_has_prefix(word, "spir_") || g_str_has_prefix(word, "ptx_")) {
+        if (text_matches(word, "cc\\d*\\z|\\A(?:amdgpu|spir|ptx|aarch64|riscv)_")) {
             g_string_append_printf(text, "%s ", word);
         }
     }
     print_signature(function, false, text);
+    g_autofree char *space =
+        text_capture(function->suffix, "\\A(?: \\w*unnamed_addr)?( addrspace\\(\\d+\\))");
+    g_string_append(text, space ? space : "");
     return g_string_free(text, FALSE);
 }
 
@@ -218,7 +240,8 @@ static char *print_program(const Program *program, bool annotate)
             const Entity *entity = program->entities->pdata[i];
             if (entity->kind == kind) {
                 bool has_note = annotate && entity->intrinsic;
-                g_string_append_printf(text, "%s%s%s%s\n", gap, entity->text, has_note ? " ; " : "",
+                g_string_append(g_string_append(text, gap), entity->text);
+                g_string_append_printf(text, "%s%s\n", has_note ? " ; " : "",
                                        has_note ? entity->intrinsic : "");
                 gap = "";
             }

@@ -32,6 +32,7 @@ typedef struct {
     GPtrArray *entities;
     Scope *scope;
     GPtrArray *functions; /* the definitions */
+    const char *stem;     /* if it was parsed: what stands before the number of a name that had only that */
 } Program;
 
 #define PROGRAM_FUNCTION(program, i) ((Function *)(program)->functions->pdata[i])
@@ -53,6 +54,10 @@ char *program_annotated_text(const Program *program);
 void function_print(const Function *function, GString *text);
 /* "declare ..." with the function's signature. */
 char *function_declaration(const Function *function);
+
+/* `name`, or that with a number, so that no entity or function has it. Interned. */
+const char *program_unused_name(const Program *program, const char *name);
+Function *program_find_function(const Program *program, const char *name);
 
 /* Adds the entity, or puts it in the place of its namesake. */
 void program_add_entity(Program *program, const Entity *entity);

@@ -1,5 +1,7 @@
 #include "generator/syntax.h"
 
+#include "codegen/text.h"
+
 #include <string.h>
 
 static bool is_name_character(char c)
@@ -80,10 +82,74 @@ bool syntax_is_word(const char *at, const char *word)
     return strncmp(at, word, length) == 0 && !is_name_character(at[length]);
 }
 
+bool syntax_is_among(const char *at, const char *list)
+{
+    char word[24];
+    size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz_");
+    if (length >= sizeof word || is_name_character(at[length])) {
+        return false;
+    }
+    memcpy(word, at, length);
+    word[length] = '\0';
+    return text_has_word(list, word);
+}
+
+bool syntax_next_comment(const char *text, Comment *comment)
+{
+    const char *at = comment->start ? comment->start + comment->length
+                                    : text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0);
+    comment->line = MAX(comment->line, 1);
+    for (bool is_blank = true; *at;) {
+        const char *end = *at == '"' ? skip_string(at) : *at == ';' ? strchrnul(at, '\n') : at + 1;
+        if (*at == ';' && is_blank) {
+            *comment = (Comment){at, end - at, comment->line};
+            return true;
+        }
+        is_blank = *at == '\n' || (is_blank && g_ascii_isspace(*at));
+        for (const char *line = at; (line = memchr(line, '\n', end - line)); line++) {
+            comment->line++;
+        }
+        at = end;
+    }
+    return false;
+}
+
+char *syntax_defuse(const char *text)
+{
+    /* A label gets quotes, so that it can have an escape. */
+    g_autofree char *labels = text_replace(text, "^([\\w.$-]*[A-Z]{3}):", "\"\\1\":");
+    return text_replace(labels, "(?<=[A-Z]{3}):", "\\\\3A");
+}
+
+unsigned syntax_most_lanes(const char *text, unsigned limit)
+{
+    unsigned most = 0;
+    for (const char *at = text; *(at += strcspn(at, "<\";"));) {
+        char *end = (char *)(*at == '"' ? skip_string(at) : *at == ';' ? strchrnul(at, '\n') : at + 1);
+        unsigned long lanes = *at == '<' ? strtoul(end, &end, 10) : 0;
+        most = lanes < limit && g_str_has_prefix(end, " x ") ? MAX(most, lanes) : most;
+        at = end;
+    }
+    return most;
+}
+
+char *syntax_unquote(const char *text, size_t length)
+{
+    bool is_quoted = length >= 2 && *text == '"';
+    GString *plain = g_string_new(NULL);
+    for (const char *at = text + is_quoted, *end = text + length - is_quoted; at < end; at++) {
+        bool is_code = *at == '\\' && at + 2 < end && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2]);
+        g_string_append_c(plain,
+                          is_code ? g_ascii_xdigit_value(at[1]) * 16 + g_ascii_xdigit_value(at[2]) : *at);
+        at += is_code ? 2 : *at == '\\' && at[1] == '\\';
+    }
+    return g_string_free(plain, FALSE);
+}
+
 const char *syntax_end_of_code(const char *line)
 {
-    while (*line && *line != ';') {
-        line = *line == '"' ? skip_string(line) : line + 1;
+    while (*(line += strcspn(line, ";\"")) == '"') {
+        line = skip_string(line);
     }
     return line;
 }
@@ -98,6 +164,16 @@ const char *syntax_next_name(const char *at, const char *sigils, const char **en
         at = *end;
     }
     return NULL;
+}
+
+bool syntax_mentions(const char *text, const char *name)
+{
+    for (const char *end = text, *at; (at = syntax_next_name(end, "%@", &end));) {
+        if (!strncmp(at, name, end - at) && !name[end - at]) {
+            return true;
+        }
+    }
+    return false;
 }
 
 char *syntax_rename(const char *text, const char *sigils, GHashTable *names)

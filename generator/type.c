@@ -39,12 +39,17 @@ static int find_keyword(const char *at)
     return -1;
 }
 
+bool type_starts_with_keyword(const char *at)
+{
+    return (*at == 'i' && g_ascii_isdigit(at[1])) || find_keyword(at) >= 0;
+}
+
 /* The end of the type at `at`, or NULL. *last_suffix is where its last `*` or parameter list starts, if any.
  */
 static const char *skip_type(const char *at, const char **last_suffix)
 {
     bool is_group = *at == '<' || *at == '[' || *at == '{';
-    if (!is_group && *at != '%' && !(*at == 'i' && g_ascii_isdigit(at[1])) && find_keyword(at) < 0) {
+    if (!is_group && *at != '%' && !type_starts_with_keyword(at)) {
         return NULL;
     }
     const char *end = syntax_skip_term(at);

@@ -35,6 +35,8 @@ typedef struct Type {
 /* Reads the type at *cursor and moves past it. NULL if none starts there. */
 const Type *type_parse(const char **cursor);
 const Type *type_of(const char *text);
+/* Whether a word such as i32, ptr or label stands there. */
+bool type_starts_with_keyword(const char *at);
 /* An array of the types in a list with commas between. */
 GPtrArray *type_list(const char *list);
 G_GNUC_PRINTF(1, 2) const Type *type_format(const char *format, ...);

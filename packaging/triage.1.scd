@@ -134,6 +134,9 @@ Check that the expansions remove the stored findings.
 *--optimize*
 	Run *opt -O2* on each expansion first.
 
+*--poison*
+	Try poison and undef operands and lanes.
+
 *--fallback* _path_
 	Check this build of libisel-fallback.
 
@@ -163,7 +166,11 @@ Set a finding's state: *new*, *reported*, *wontfix*, *duplicate* or *fixed*.
 
 ## triage export _dir_
 
-Write findings as .ll files, ready for *replay*.
+Add findings to a folder as .ll files, ready for *replay*. What was edited,
+renamed or deleted there stays so.
+
+*--label* _name_
+	As for *replay*.
 
 *--queue*
 	Write the inputs kept for coverage instead.
@@ -175,6 +182,12 @@ With *--db* and no _path_, try the stored findings and mark those that are fixed
 
 *--update*
 	Write today's results into the files.
+
+*--accept* _status_,...
+	Write only the results that are *fixed*, *changed*, *regressed* or *new*.
+
+*--strict*
+	Also fail on a case that is skipped, or expects nothing of this LLVM.
 
 *--junit* _file_
 	Also write JUnit XML.
@@ -229,6 +242,9 @@ Print one generated module.
 	A profile, *gpu* or *all*; may be repeated. A target may also be spelt as
 	for *llc*(1): *-mtriple=*, *-march=*, *-mcpu=*, *-mattr=*, *-O0* to *-O3*,
 	*-global-isel*, *-relocation-model=*, and further flags after *--*.
+
+*--override-attributes*
+	Ignore the CPU and features that a module's functions name.
 
 *--profiles* _file_
 	Read further profiles.

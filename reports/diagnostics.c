@@ -16,6 +16,7 @@ static void free_diagnosis(gpointer data)
     case_free(diagnosis->one);
     json_decref(diagnosis->locations);
     g_ptr_array_unref(diagnosis->results);
+    g_free(diagnosis->options);
     g_free(diagnosis);
 }
 
@@ -46,9 +47,16 @@ void diagnostics_sort(GPtrArray *diagnoses)
     g_ptr_array_sort(diagnoses, compare_diagnoses);
 }
 
+/* A name from a file must not start a line of its own. */
+static void append_on_line(GString *text, const char *name)
+{
+    g_autofree char *line = text_replace(name, "\\n", "\\\\n");
+    g_string_append(text, line);
+}
+
 static void append_position(GString *text, const json_t *frame)
 {
-    g_string_append(text, json_get_text(frame, "file"));
+    append_on_line(text, json_get_text(frame, "file"));
     if (json_get_integer(frame, "line")) {
         g_string_append_printf(text, ":%" G_GINT64_FORMAT, json_get_integer(frame, "line"));
     }
@@ -60,30 +68,36 @@ static void append_position(GString *text, const json_t *frame)
 static void append_chain(GString *text, const json_t *location)
 {
     if (json_get_text(location, "function")) {
-        g_string_append_printf(text, "  in %s\n", json_get_text(location, "function"));
+        append_on_line(g_string_append(text, "  in "), json_get_text(location, "function"));
+        g_string_append_c(text, '\n');
     }
     const json_t *chain = json_object_get(location, "inlined_at");
     for (size_t i = 0; i < json_array_size(chain); i++) {
         const char *function = json_get_text(json_array_get(chain, i), "function");
-        g_string_append_printf(text, "  inlined into %s at ", function ? function : "a function");
-        append_position(text, json_array_get(chain, i));
+        append_on_line(g_string_append(text, "  inlined into "), function ? function : "a function");
+        append_position(g_string_append(text, " at "), json_array_get(chain, i));
         g_string_append_c(text, '\n');
     }
 }
 
-static void append_cure(GString *text, const Case *one, const char *path)
+static void append_cure(GString *text, const Diagnosis *diagnosis, const char *path)
 {
+    const Case *one = diagnosis->one;
     g_autofree char *flags = one->needs ? text_shell_join(one->needs) : NULL;
-    g_autofree char *file =
-        text_shell_join((char *[]){g_str_equal(path, "<stdin>") ? "-" : (char *)path, NULL});
     if (flags) {
-        g_string_append_printf(text, "  cure: compile with %s\n", flags);
+        bool is_beaten = diagnosis->has_own_cpu && strstr(flags, "-mcpu=");
+        g_string_append_printf(text, "  cure: compile with %s\n%s", flags,
+                               is_beaten ? "    in the front end: a function's own CPU beats llc's\n" : "");
     } else if (one->evidence) {
         g_string_append_printf(text, "  why: %s\n", one->evidence);
     }
     if (one->fallback) {
-        g_string_append_printf(text, "  %s: triage lower %s (expansion: %s)\n", flags ? "or" : "cure", file,
-                               one->fallback);
+        g_autofree char *name =
+            g_str_equal(path, "<stdin>") ? g_strdup("-") : g_strconcat(*path == '-' ? "./" : "", path, NULL);
+        g_autofree char *file = text_shell_join((char *[]){name, NULL});
+        const char *options = diagnosis->options ? diagnosis->options : "";
+        g_string_append_printf(text, "  %s: triage lower %s%s%s\n  expansion: %s\n", flags ? "or" : "cure",
+                               file, *options ? " " : "", options, one->fallback);
     }
 }
 
@@ -104,7 +118,7 @@ static void append_diagnosis(GString *text, const Diagnosis *diagnosis, const ch
             continue;
         }
         g_string_append_printf(text, "  LLVM %s: %s\n", one->llvm, one->message);
-        append_cure(text, one, path);
+        append_cure(text, diagnosis, path);
         if (diagnosis->results->len) {
             g_autofree char *sentence = versions_sentence(diagnosis->results);
             g_string_append_printf(text, "  versions: %s\n", sentence);

@@ -7,6 +7,8 @@ typedef struct {
     Case *one;
     json_t *locations;  /* [{function, file, line, column, symbol, inlined_at}]; never empty */
     GPtrArray *results; /* as in versions.h; empty unless several LLVMs were tried */
+    char *options;      /* for `triage lower`, that choose the LLVM and the target; may be NULL */
+    bool has_own_cpu;   /* the module's functions name a CPU, which beats llc's */
 } Diagnosis;
 
 /* An empty array of Diagnosis. */

@@ -4,6 +4,11 @@
 
 #include <stdio.h>
 
+static json_t *flags_of(const Case *one)
+{
+    return one->stored_flags ? json_incref(one->stored_flags) : target_arguments_json(&one->target);
+}
+
 json_t *fields_of_case(const Case *one)
 {
     return json_pack("{s:o, s:o, s:o, s:s, s:s?, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "target",
@@ -11,9 +16,8 @@ json_t *fields_of_case(const Case *one)
                      *one->types ? json_pack("[o]", json_text(one->types)) : json_array(), "kind",
                      kind_name(one->kind), "verdict", verdict_name(one->verdict), "needs",
                      json_from_strv(one->needs), "message", json_text(one->message), "llc_args",
-                     target_arguments_json(&one->target), "llvm", json_text(one->llvm), "fallback",
-                     json_text(one->fallback), "evidence", json_text(one->evidence), "pass",
-                     json_text(one->pass));
+                     flags_of(one), "llvm", json_text(one->llvm), "fallback", json_text(one->fallback),
+                     "evidence", json_text(one->evidence), "pass", json_text(one->pass));
 }
 
 json_t *fields_of_finding(const Finding *finding)
@@ -22,11 +26,10 @@ json_t *fields_of_finding(const Finding *finding)
     json_t *occurrences = json_array();
     for (guint i = 0; i < finding->cases->len; i++) {
         const Case *one = finding->cases->pdata[i];
-        json_array_append_new(occurrences,
-                              json_pack("{s:s, s:s, s:o, s:s?, s:o, s:s?}", "types", one->types, "llvm",
-                                        one->llvm, "llc_args", target_arguments_json(&one->target), "verdict",
-                                        verdict_name(one->verdict), "needs", json_from_strv(one->needs),
-                                        "fallback", one->fallback));
+        json_array_append_new(occurrences, json_pack("{s:s, s:s, s:o, s:s?, s:o, s:s?}", "types", one->types,
+                                                     "llvm", one->llvm, "llc_args", flags_of(one), "verdict",
+                                                     verdict_name(one->verdict), "needs",
+                                                     json_from_strv(one->needs), "fallback", one->fallback));
     }
     json_t *json = json_pack("{s:s, s:s, s:s, s:I, s:b, s:o}", "id", finding->id, "title", best->title,
                              "state", finding->state, "count", (json_int_t)finding->count, "flaky",

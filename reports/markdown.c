@@ -119,8 +119,9 @@ char *markdown_report(const Finding *finding, bool is_fuzzed)
         append_block(g_string_append(report, "Backtrace:\n\n"), "", best->backtrace);
     }
     if (best->fallback) {
-        append_block(g_string_append(report, "To work around it, expand the operation:\n\n"), "sh",
-                     "triage lower case.ll -o lowered.ll");
+        g_autofree char *command =
+            g_strdup_printf("triage lower case.ll -o lowered.ll --llvm %ld", strtol(best->llvm, NULL, 10));
+        append_block(g_string_append(report, "To work around it, expand the operation:\n\n"), "sh", command);
     }
     g_string_append_printf(report, "%s isel-triage %s (finding %s).\n",
                            is_fuzzed ? "Found by a fuzzer, and reduced by it:"

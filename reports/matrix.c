@@ -24,12 +24,14 @@ static char *result_of(const json_t *row)
     const char *verdict = json_get_text(row, "verdict");
     const json_t *since = json_object_get(row, "since");
     g_auto(GStrv) needs = json_to_strv(json_object_get(row, "needs"));
-    g_autofree char *detail = json_is_object(since) ? g_strjoin(" ", "since", json_get_text(since, "cpu"),
-                                                                json_get_text(since, "features"), NULL)
-                              : needs               ? text_shell_join(needs)
-                              : json_get_text(row, "fallback") ? g_strdup("triage lower cures it")
-                              : verdict                        ? g_strdup(json_get_text(row, "kind"))
-                                                               : g_strdup("");
+    g_autofree char *detail =
+        json_is_object(since)
+            ? g_strjoin(" ", "since", json_get_text(since, "cpu"), json_get_text(since, "features"),
+                        json_is_true(json_object_get(since, "confirmed")) ? NULL : "(by LLVM alone)", NULL)
+        : needs                          ? text_shell_join(needs)
+        : json_get_text(row, "fallback") ? g_strdup("triage lower cures it")
+        : verdict                        ? g_strdup(json_get_text(row, "kind"))
+                                         : g_strdup("");
     return g_strdup_printf("%-14s %-34s", verdict ? verdict : json_get_text(row, "kind"), detail);
 }
 

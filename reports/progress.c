@@ -1,5 +1,7 @@
 #include "reports/progress.h"
 
+#include "codegen/file.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -12,10 +14,16 @@ enum {
 
 static bool is_showing;
 
+/* Past the stream, which lets no control character through. */
+static void control(const char *codes)
+{
+    file_write_all(STDERR_FILENO, codes, strlen(codes));
+}
+
 void progress_finish(void)
 {
     if (is_showing) {
-        fputs("\r\033[K", stderr);
+        control("\r\033[K");
     }
     is_showing = false;
 }
@@ -42,7 +50,9 @@ void progress_update(const char *format, ...)
     va_end(arguments);
     struct winsize window = {0};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0) {
-        fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+        control("\r");
+        fprintf(stderr, "%.*s", window.ws_col ? window.ws_col - 1 : 79, line);
+        control("\033[K");
         is_showing = true;
     } else if (is_time_to_log()) {
         fprintf(stderr, "%s\n", line);

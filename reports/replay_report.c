@@ -3,7 +3,8 @@
 #include "codegen/text.h"
 #include "reports/versions.h"
 
-static const char *const status_names[] = {"same", "fixed", "changed", "regressed", "new", "skipped"};
+static const char *const status_names[] = {"same", "fixed",   "changed", "regressed",
+                                           "new",  "skipped", "error"};
 
 void replay_result_free(ReplayResult *result)
 {
@@ -13,17 +14,21 @@ void replay_result_free(ReplayResult *result)
     g_free(result->expected);
     g_free(result->actual);
     g_free(result->reason);
+    g_free(result->baseline);
+    g_free(result->log);
     g_free(result);
 }
 
-bool replay_status_fails(ReplayStatus status)
+const char *replay_status_name(ReplayStatus status)
 {
-    return status == REPLAY_FIXED || status == REPLAY_CHANGED || status == REPLAY_REGRESSED;
+    return status_names[status];
 }
 
 static char *details(const ReplayResult *result)
 {
     return result->reason     ? g_strdup(result->reason)
+           : result->baseline ? g_strdup_printf("'%s' on LLVM %s, now '%s'", result->expected,
+                                                result->baseline, result->actual)
            : result->expected ? g_strdup_printf("expected '%s', got '%s'", result->expected, result->actual)
                               : g_strdup_printf("got '%s'", result->actual);
 }
@@ -41,11 +46,10 @@ char *replay_report_text(const GPtrArray *results)
         } else if (result->status != REPLAY_SAME) {
             g_string_append_printf(text, "%-10s%s: %s\n", status_names[result->status], result->path, why);
         }
-        if (i + 1 < results->len &&
-            g_str_equal(result->label, ((ReplayResult *)results->pdata[i + 1])->label)) {
+        if (i + 1 < results->len && result->build == ((ReplayResult *)results->pdata[i + 1])->build) {
             continue;
         }
-        g_string_append_printf(text, "LLVM %s: %u as expected", result->label, counts[REPLAY_SAME]);
+        g_string_append_printf(text, "LLVM %s: %u as expected", result->build, counts[REPLAY_SAME]);
         for (int status = REPLAY_SAME; status < REPLAY_STATUS_COUNT; counts[status++] = 0) {
             if (status != REPLAY_SAME && counts[status]) {
                 g_string_append_printf(text, ", %u %s", counts[status], status_names[status]);
@@ -83,10 +87,11 @@ json_t *replay_report_json(const GPtrArray *results)
     for (guint i = 0; i < results->len; i++) {
         const ReplayResult *result = results->pdata[i];
         json_array_append_new(
-            array, json_pack("{s:o, s:o, s:o, s:s, s:o, s:o, s:o}", "file", json_text(result->path), "llvm",
-                             json_text(result->llvm), "label", json_text(result->label), "status",
+            array, json_pack("{s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:b}", "file", json_text(result->path),
+                             "llvm", json_text(result->llvm), "label", json_text(result->label), "status",
                              status_names[result->status], "expected", json_text(result->expected), "actual",
-                             json_text(result->actual), "reason", json_text(result->reason)));
+                             json_text(result->actual), "reason", json_text(result->reason), "baseline",
+                             json_text(result->baseline), "fails", result->fails_run));
     }
     return array;
 }
@@ -95,35 +100,61 @@ json_t *replay_report_json(const GPtrArray *results)
 static char *xml_text(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *printable = text_replace(valid, "[\\x01-\\x1f]", "?");
+    g_autofree char *printable = text_replace(valid, "[\\x01-\\x08\\x0b-\\x1f]|\\xEF\\xBF[\\xBE\\xBF]", "?");
     return g_markup_escape_text(printable, -1);
+}
+
+/* Fixes and changes that do not fail the run are passed tests. */
+static const char *element_for(const ReplayResult *result)
+{
+    return result->status == REPLAY_ERROR ? "error"
+           : result->fails_run            ? "failure"
+           : result->status >= REPLAY_NEW ? "skipped"
+                                          : NULL;
+}
+
+static void append_test(GString *xml, const ReplayResult *result)
+{
+    /* Some readers tell tests apart by their name alone. */
+    bool is_ambiguous = !g_str_equal(result->build, result->label);
+    g_autofree char *plain_name =
+        g_strconcat(result->path, is_ambiguous ? " on " : NULL, result->build, NULL);
+    g_autofree char *name = xml_text(plain_name);
+    g_autofree char *build = xml_text(result->build);
+    g_autofree char *plain = details(result);
+    g_autofree char *why = xml_text(plain);
+    g_autofree char *log = xml_text(result->log ? result->log : "");
+    const char *status = status_names[result->status];
+    const char *element = element_for(result);
+    g_string_append_printf(xml, "  <testcase classname=\"llvm-%s\" name=\"%s\" time=\"%.3f\">", build, name,
+                           result->seconds);
+    if (g_strcmp0(element, "skipped") == 0) {
+        g_string_append_printf(xml, "<skipped message=\"%s: %s\"/>", status, why);
+    } else if (element) {
+        g_string_append_printf(xml, "<%s type=\"%s\" message=\"%s\">%s\n%s</%s>", element, status, why, why,
+                               log, element);
+    }
+    g_string_append(xml, "</testcase>\n");
+}
+
+static unsigned count_elements(const GPtrArray *results, const char *element)
+{
+    unsigned count = 0;
+    for (guint i = 0; i < results->len; i++) {
+        count += g_strcmp0(element_for(results->pdata[i]), element) == 0;
+    }
+    return count;
 }
 
 char *replay_report_junit(const GPtrArray *results)
 {
-    g_autoptr(GString) cases = g_string_new(NULL);
-    unsigned failures = 0;
-    unsigned skipped = 0;
+    GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    g_string_append_printf(
+        xml, "<testsuite name=\"triage replay\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n",
+        results->len, count_elements(results, "failure"), count_elements(results, "error"),
+        count_elements(results, "skipped"));
     for (guint i = 0; i < results->len; i++) {
-        const ReplayResult *result = results->pdata[i];
-        g_autofree char *name = xml_text(result->path);
-        g_autofree char *label = xml_text(result->label);
-        g_autofree char *plain = details(result);
-        g_autofree char *why = xml_text(plain);
-        g_string_append_printf(cases, "  <testcase classname=\"llvm-%s\" name=\"%s\" time=\"%.3f\">", label,
-                               name, result->seconds);
-        if (replay_status_fails(result->status)) {
-            failures++;
-            g_string_append_printf(cases, "<failure type=\"%s\" message=\"%s\"/>",
-                                   status_names[result->status], why);
-        } else if (result->status != REPLAY_SAME) {
-            skipped++;
-            g_string_append_printf(cases, "<skipped message=\"%s: %s\"/>", status_names[result->status], why);
-        }
-        g_string_append(cases, "</testcase>\n");
+        append_test(xml, results->pdata[i]);
     }
-    return g_strdup_printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                           "<testsuite name=\"triage replay\" tests=\"%u\" failures=\"%u\" errors=\"0\" "
-                           "skipped=\"%u\">\n%s</testsuite>\n",
-                           results->len, failures, skipped, cases->str);
+    return g_string_free(g_string_append(xml, "</testsuite>\n"), FALSE);
 }

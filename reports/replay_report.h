@@ -8,8 +8,9 @@ typedef enum {
     REPLAY_FIXED,
     REPLAY_CHANGED,
     REPLAY_REGRESSED,
-    REPLAY_NEW,     /* the file expects nothing of this LLVM */
+    REPLAY_NEW,     /* the file expects nothing of this LLVM, or of an older one */
     REPLAY_SKIPPED, /* this LLVM lacks its target, CPU or syntax */
+    REPLAY_ERROR,
     REPLAY_STATUS_COUNT,
 } ReplayStatus;
 
@@ -19,16 +20,20 @@ typedef struct {
     ReplayStatus status;
     char *expected; /* these three may be NULL */
     char *actual;
-    char *reason; /* for skipping */
+    char *reason; /* for skipping, or of the error */
     double seconds;
-    char *llvm;       /* the version */
-    FailureKind kind; /* KIND_INVALID if it was skipped */
+    char *llvm;        /* the version */
+    FailureKind kind;  /* KIND_INVALID if it was skipped */
+    char *baseline;    /* the label of the older LLVM whose expectation stands in; or NULL */
+    char *log;         /* the error in full; may be NULL */
+    const char *build; /* tells its LLVM from the others of the run; interned */
+    bool fails_run;
 } ReplayResult;
 
 void replay_result_free(ReplayResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReplayResult, replay_result_free)
 
-bool replay_status_fails(ReplayStatus status);
+const char *replay_status_name(ReplayStatus status);
 /* A line for each result that is not as expected, and the totals. */
 char *replay_report_text(const GPtrArray *results);
 /* A line for each file that says where it fails and where it compiles. */

@@ -1,6 +1,7 @@
 #include "reports/reproducer.h"
 
 #include "codegen/text.h"
+#include "generator/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,9 +31,11 @@ char *reproducer_lit_test(const Case *one)
     /* Nothing in the title may read as a directive of lit or FileCheck. */
     g_autofree char *title = text_replace(one->title, "(?<=[A-Z]{3})(?=[:.])|\\n", " ");
     /* Labels differ among back ends, but all print this comment. */
-    g_autofree char *body = text_replace(one->ir, "^define (?!private )[^@\\n]*@([\\w.]+)\\(.*\\n",
+    g_autofree char *ir = syntax_defuse(one->ir);
+    g_autofree char *body = text_replace(ir, "^define (?!private )[^@\\n]*@([\\w.]+)\\(.*\\n",
                                          "\\0; CHECK-LABEL: Begin function \\1{{$}}\n");
-    bool has_checks = !g_str_equal(body, one->ir);
+    bool has_checks = !g_str_equal(body, ir) && !strstr(flags, "-filetype=") && !strstr(flags, "-stop-") &&
+                      target_is_verbose(&one->target);
     return g_strdup_printf("; RUN: llc %s < %%s%s\n\n; Used to fail: %s\n\n%s", flags,
-                           has_checks ? " | FileCheck %s" : "", title, body);
+                           has_checks ? " | FileCheck %s" : "", title, has_checks ? body : ir);
 }

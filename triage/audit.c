@@ -10,14 +10,32 @@ static int compare_newest_first(const void *a, const void *b)
     return strverscmp(compiler_version(*(Compiler *const *)b), compiler_version(*(Compiler *const *)a));
 }
 
-/* Two LLVMs may word one failure differently, which gives it two ids. */
-static Diagnosis *find_counterpart(const GPtrArray *known, guint count, const Case *one)
+static bool shares_place(const Diagnosis *one, const Diagnosis *other)
 {
+    for (size_t i = 0; i < json_array_size(one->locations); i++) {
+        if (json_equal(json_array_get(one->locations, i), json_array_get(other->locations, 0))) {
+            return json_get_integer(json_array_get(other->locations, 0), "line") != 0;
+        }
+    }
+    return false;
+}
+
+/* Two LLVMs may word one failure differently, which gives it two ids, or reduce it differently. */
+static Diagnosis *find_counterpart(const GPtrArray *known, guint count, const Diagnosis *diagnosis)
+{
+    const Case *one = diagnosis->one;
     for (guint i = 0; i < count; i++) {
         const Case *other = ((Diagnosis *)known->pdata[i])->one;
-        if (g_str_equal(one->types, other->types) &&
-            (g_str_equal(one->id, other->id) ||
-             (one->operation && !g_strcmp0(one->operation, other->operation)))) {
+        bool is_alike = g_str_equal(one->id, other->id) ||
+                        (one->operation && !g_strcmp0(one->operation, other->operation));
+        if (g_str_equal(one->types, other->types) ? is_alike
+                                                  : (is_alike || !one->operation || !other->operation) &&
+                                                        shares_place(known->pdata[i], diagnosis)) {
+            return known->pdata[i];
+        }
+    }
+    for (guint i = 0; !one->operation && i < count; i++) {
+        if (shares_place(known->pdata[i], diagnosis)) {
             return known->pdata[i];
         }
     }
@@ -55,7 +73,7 @@ static bool take_in(const AuditPlan *plan, GPtrArray *found, GPtrArray *known, G
     for (guint i = 0, newer = known->len; i < found->len; i++) {
         Diagnosis *diagnosis = found->pdata[i];
         const Case *one = diagnosis->one;
-        Diagnosis *counterpart = find_counterpart(known, newer, one);
+        Diagnosis *counterpart = find_counterpart(known, newer, diagnosis);
         bool is_surveyed = plan->compilers->len > 1 && (plan->store || !counterpart);
         if (is_surveyed && !survey_case(plan->compilers, &one->target, one->ir, diagnosis->results, error)) {
             return false;
@@ -92,6 +110,11 @@ static GPtrArray *diagnose_on(const AuditPlan *plan, Compiler *compiler, Source 
     if (remark) {
         g_ptr_array_add(remarks, remark);
     }
+    for (guint i = 0; found && i < found->len; i++) {
+        Diagnosis *diagnosis = found->pdata[i];
+        diagnosis->options = plan->spell_options(plan->context, compiler, &source->target);
+        diagnosis->has_own_cpu = source->own_cpus != NULL;
+    }
     return found;
 }
 
@@ -102,6 +125,7 @@ GPtrArray *audit(const AuditPlan *plan, Source *source, GPtrArray *remarks, GErr
     g_autoptr(GPtrArray) known = diagnostics_new();
     g_autoptr(GError) first_problem = NULL;
     bool was_taken = false;
+    Source taken = *source;
     for (guint i = 0; i < compilers->len; i++) {
         Compiler *compiler = compilers->pdata[i];
         g_autoptr(GError) problem = NULL;
@@ -109,6 +133,11 @@ GPtrArray *audit(const AuditPlan *plan, Source *source, GPtrArray *remarks, GErr
         if (!compiler_is_sound(compiler, error) || (found && !take_in(plan, found, known, remarks, error))) {
             return NULL;
         }
+        if (g_error_matches(problem, TRIAGE_ERROR, ERROR_UNCHECKED)) {
+            g_propagate_error(error, g_steal_pointer(&problem));
+            return NULL;
+        }
+        taken = found && !was_taken ? *source : taken;
         was_taken |= found != NULL;
         if (problem) {
             const char *reason =
@@ -124,6 +153,8 @@ GPtrArray *audit(const AuditPlan *plan, Source *source, GPtrArray *remarks, GErr
         g_propagate_error(error, g_steal_pointer(&first_problem));
         return NULL;
     }
+    taken.text = source->text;
+    *source = taken;
     diagnostics_sort(known);
     return g_steal_pointer(&known);
 }

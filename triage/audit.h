@@ -10,6 +10,9 @@ typedef struct {
     bool validates;
     Store *store; /* may be NULL */
     const char *campaign;
+    /* The options that make `triage lower` choose the same LLVM and target. */
+    char *(*spell_options)(const void *context, const Compiler *compiler, const Target *target);
+    const void *context;
 } AuditPlan;
 
 /*

@@ -37,7 +37,7 @@ static bool fits_with(const Program *program, const Program *shared)
         const Entity *entity = program->entities->pdata[i];
         const Entity *namesake = scope_find(shared->scope, entity->name);
         if ((namesake && !g_str_equal(namesake->text, entity->text)) || entity->kind == ENTITY_OTHER ||
-            entity->kind == ENTITY_METADATA ||
+            entity->kind == ENTITY_METADATA || g_str_has_prefix(entity->name, "@case") ||
             (entity->kind == ENTITY_GLOBAL && strchr(entity->text + 1, '@'))) {
             return false;
         }

@@ -34,9 +34,13 @@ static const Rewrite accidents[] = {
 
 /* llc's spelling of what a command line in the log may say. */
 static const Rewrite flags[] = {
-    {" --?(?:mtriple|triple|target)[= ]([\\w.-]+)", "-mtriple="},
+    {" --?(?:mtriple|triple|target)[= ](\\w+(?:\\.\\w+)*(?:-[\\w.-]+)?)(?!\\S)", "-mtriple="},
     {"\\bllc\\S* (?:.* )?--?march[= ]([\\w-]+)", "-march="},
-    {" --?(?:mcpu|target-cpu|offload-arch|march(?==sm_))[= ]([\\w.-]+)", "-mcpu="},
+    {"(?: --?|-C ?)(?:mcpu|target-cpu|offload-arch|cuda-gpu-arch|march(?==sm_|=gfx))[= "
+     "](?!native|baseline)([\\w.-]+)",
+     "-mcpu="},
+    {"-C ?target-feature=([\\w.,+-]+)", "-mattr="},
+    {"(?:-target-feature |--cuda-feature=)(\\+ptx\\d+)", "-mattr="},
     {" --?mattr[= ]([\\w.,+-]+)", "-mattr="},
     {" -O([0-3])\\b", "-O"},
 };
@@ -94,15 +98,30 @@ static char *word_key(const char *message)
     return rewrite(message, accidents, G_N_ELEMENTS(accidents));
 }
 
+/* Without a node's operands, how well its memory is known, and the names of the user's own things. */
+static char *error_key(const char *message)
+{
+    g_autofree char *words = word_key(message);
+    g_autofree char *node = text_replace(
+        words, "^(Cannot select: t: \\S+ = (?:<<[^>]*>>|[\\w:.]+)(?:<.*?\\)[^<>]*>|\\[\\d+ -> \\d+\\])?).*",
+        "\\1");
+    return text_replace(node,
+                        "\\b(?:dereferenceable|invariant|non-temporal|volatile) | (?:from|into|on) "
+                        "(?:[%@`]|stack|unknown|constant)[^,)]*|"
+                        "(?<![\\w.])[%@](?!llvm\\.)[\\w.$\"-]+|'[^']*'|(?<=call to function ).*|\\s+$",
+                        "");
+}
+
 Likeness clue_likeness(const Clue *clue, const Outcome *outcome)
 {
     const Outcome *seen = clue->outcome;
     return !kind_is_failure(outcome->kind) || !g_str_equal(seen->signature, outcome->signature)
                ? LIKENESS_NONE
-           : !agree(type_key, seen->message, outcome->message) ? LIKENESS_OTHER_TYPES
-           : !agree(word_key, seen->message, outcome->message) ? LIKENESS_SAME_TYPES
-           : !agree(operand_key, seen->log, outcome->log)      ? LIKENESS_SAME_WORDS
-                                                               : LIKENESS_SAME_OPERANDS;
+           : !agree(type_key, seen->message, outcome->message)  ? LIKENESS_OTHER_TYPES
+           : !agree(error_key, seen->message, outcome->message) ? LIKENESS_SAME_TYPES
+           : !agree(word_key, seen->message, outcome->message)  ? LIKENESS_SAME_ERROR
+           : !agree(operand_key, seen->log, outcome->log)       ? LIKENESS_SAME_WORDS
+                                                                : LIKENESS_SAME_OPERANDS;
 }
 
 static void add_ir_types(GPtrArray *types, const char *value_type)
@@ -138,12 +157,32 @@ static void add_ir_types(GPtrArray *types, const char *value_type)
     }
 }
 
+/* A GPU's name says more than the triple on an offloading command line, which is the host's. */
+static void infer_triple(Target *target, const Outcome *outcome)
+{
+    const char *cpu = target->cpu ? target->cpu : "";
+    const char *gpu = g_str_has_prefix(cpu, "sm_") || g_str_has_prefix(outcome->pass, "NVPTX ")
+                          ? "nvptx64-nvidia-cuda"
+                      : g_str_has_prefix(cpu, "gfx") ? "amdgcn-amd-amdhsa"
+                                                     : NULL;
+    if (gpu && !target->architecture && (!target->triple || !backend_for_triple(target->triple)->is_gpu)) {
+        target->triple = gpu;
+    }
+    /* Rust and Zig have names of their own for some architectures. */
+    if (target->triple) {
+        g_autofree char *riscv = text_replace(target->triple, "\\A(riscv\\d\\d)[a-z]\\w*", "\\1");
+        g_autofree char *triple = text_replace(riscv, "\\Ax86-(?!64)", "i386-");
+        target->triple = text_intern(triple);
+    }
+}
+
 static Target read_target(const char *log, const Outcome *outcome)
 {
     /* The last command is the innermost: clang's -cc1 after its driver. */
     const char *last = g_strrstr(log, "Program arguments:");
     g_autofree char *command =
-        last ? g_strndup(last, strcspn(last, "\n")) : text_capture(log, "^(.*(?: -mtriple| --target)[= ].*)");
+        last ? g_strndup(last, strcspn(last, "\n"))
+             : text_capture(log, "^(.*(?: --?m?triple| --?target| --cuda-gpu-arch| --offload-arch)[= ].*)");
     Target target = {0};
     for (size_t i = 0; command && i < G_N_ELEMENTS(flags); i++) {
         g_autofree char *value = text_capture(command, flags[i].pattern);
@@ -152,6 +191,7 @@ static Target read_target(const char *log, const Outcome *outcome)
             target_apply_arguments(&target, (char *[]){flag, NULL}, NULL);
         }
     }
+    infer_triple(&target, outcome);
     if (text_matches(outcome->message, "\\bG_[A-Z]")) {
         target.selector = SELECTOR_GLOBAL;
     }

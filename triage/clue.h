@@ -15,9 +15,10 @@ typedef struct {
 
 typedef enum {
     LIKENESS_NONE,
-    LIKENESS_OTHER_TYPES, /* the same error, but for its types */
+    LIKENESS_OTHER_TYPES, /* a like error, on other types */
     LIKENESS_SAME_TYPES,
-    LIKENESS_SAME_WORDS,    /* address spaces, orderings and constants agree too */
+    LIKENESS_SAME_ERROR,    /* its words, address spaces and orderings agree too */
+    LIKENESS_SAME_WORDS,    /* and so do the node's constants */
     LIKENESS_SAME_OPERANDS, /* and so do the types of the node's operands */
 } Likeness;
 

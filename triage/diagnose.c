@@ -6,6 +6,7 @@
 #include "triage/faults.h"
 #include "triage/investigate.h"
 #include "triage/locate.h"
+#include "triage/passes.h"
 
 #include <string.h>
 
@@ -80,8 +81,14 @@ static void find_failures(Clinic *clinic, const Program *full, const Program *ba
     if (!faults_find(clinic->compiler, clinic->target, bare, on_fault, clinic)) {
         *clinic->remark = g_strdup("one failure could not be taken out, so others may hide behind it");
     }
-    /* The debug information is at fault, or the failure comes and goes. */
-    if (!clinic->diagnoses->len) {
+    /* What llc would print must be among them. It is not if the debug information is at fault, or if the
+     * failure comes and goes. */
+    bool is_listed = false;
+    for (guint i = 0; i < clinic->diagnoses->len; i++) {
+        const Case *one = ((Diagnosis *)clinic->diagnoses->pdata[i])->one;
+        is_listed |= one->kind == outcome->kind && g_str_equal(one->signature, outcome->signature);
+    }
+    if (!is_listed) {
         g_autoptr(Failure) failure = failure_new(clinic->compiler, clinic->target, full, outcome);
         on_fault(&(Fault){failure, outcome->function}, clinic);
     }
@@ -137,8 +144,9 @@ static Program *without_debug_information(Compiler *compiler, const Source *sour
         return program_copy(full);
     }
     g_autoptr(json_t) arguments = json_pack("{s:b}", "strip", true);
+    g_autoptr(GBytes) module = source_module(source);
     g_autoptr(Outcome) outcome =
-        compiler_run(compiler, &source->target, module_read_job, arguments, source->bytes, 0);
+        compiler_run(compiler, &source->target, module_read_job, arguments, module, 0);
     return outcome->kind == KIND_OK ? program_parse(outcome_text(outcome)) : program_copy(full);
 }
 
@@ -147,6 +155,7 @@ static void explain(Compiler *compiler, const Source *source, const Outcome *out
 {
     g_autoptr(Program) full = program_parse(source->text);
     g_autoptr(Program) bare = without_debug_information(compiler, source, full);
+    edit_shorten_data(bare, LONG_DATA_BYTES);
     g_autoptr(Investigator) investigator = investigator_new(compiler, reduce_options);
     g_autoptr(Locator) locator = locator_new(compiler, source, full, bare);
     g_autoptr(GHashTable) by_text = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -157,16 +166,20 @@ static void explain(Compiler *compiler, const Source *source, const Outcome *out
     (is_rejection ? find_rejections : find_failures)(&clinic, full, bare, outcome);
 }
 
-static void validate(Compiler *compiler, const Source *source, GPtrArray *diagnoses, char **remark)
+static bool validate(Compiler *compiler, const Source *source, GPtrArray *diagnoses, char **remark,
+                     GError **error)
 {
     g_auto(Validation) validation = validate_module(compiler, &source->target, source->text);
     if (validation.status == VALIDATION_REJECTED) {
         g_autoptr(Outcome) rejection = rejection_of(&validation);
         explain(compiler, source, rejection, true, diagnoses, remark);
     } else if (validation.status != VALIDATION_PASSED) {
-        *remark = g_strconcat("not validated: ",
-                              validation.message ? validation.message : "this target has no validator", NULL);
+        return validation.tool ? error_set(error, "%s: compiles, but %s could not validate it: %s",
+                                           source->path, validation.tool, validation.message)
+                               : error_set(error, "%s: compiles, but %s has no validator", source->path,
+                                           source->target.name);
     }
+    return true;
 }
 
 GPtrArray *diagnose(Compiler *compiler, const Source *source, bool validates, char **remark, GError **error)
@@ -174,14 +187,20 @@ GPtrArray *diagnose(Compiler *compiler, const Source *source, bool validates, ch
     g_autoptr(GPtrArray) diagnoses = diagnostics_new();
     Limits limits = compiler_limits(compiler);
     compiler_set_limits(compiler, source_limits(source, limits));
-    g_autoptr(Outcome) outcome = compiler_compile(compiler, &source->target, source->text, COMPILE_FRESH);
+    g_autoptr(GBytes) module = source_module(source);
+    g_autoptr(Outcome) outcome =
+        compiler_run(compiler, &source->target, module_compile_job, NULL, module, COMPILE_FRESH);
+    bool ok = true;
     if (kind_is_failure(outcome->kind)) {
         explain(compiler, source, outcome, false, diagnoses, remark);
     } else if (validates && outcome->kind == KIND_OK) {
-        validate(compiler, source, diagnoses, remark);
+        ok = validate(compiler, source, diagnoses, remark, error);
+        if (!ok) {
+            (*error)->code = ERROR_UNCHECKED;
+        }
     }
     compiler_set_limits(compiler, limits);
-    bool ok = compiler_is_sound(compiler, error) &&
-              (outcome->kind != KIND_INVALID || error_set(error, "%s: %s", source->path, outcome->message));
+    ok = ok && compiler_is_sound(compiler, error) &&
+         (outcome->kind != KIND_INVALID || error_set(error, "%s: %s", source->path, outcome->message));
     return ok ? g_steal_pointer(&diagnoses) : NULL;
 }

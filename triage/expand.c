@@ -60,7 +60,7 @@ static void apply_job(Job *job)
         }
     }
     take_report(job, FALLBACK(expand)(module, requests, json_array_size(list)));
-    module_print(module, job->output);
+    module_print(module, true, job->output);
     module_dispose(module);
 }
 
@@ -71,24 +71,6 @@ static void survey_job(Job *job)
         take_report(job, FALLBACK(survey)(module));
         module_dispose(module);
     }
-}
-
-static void write_job(Job *job)
-{
-    LLVMModuleRef module = module_parse(job);
-    if (!module) {
-        return;
-    }
-    if (json_is_true(json_object_get(job->arguments, "bitcode"))) {
-        LLVMMemoryBufferRef buffer = llvm.WriteBitcodeToMemoryBuffer(module);
-        g_string_append_len(job->output, llvm.GetBufferStart(buffer), (gssize)llvm.GetBufferSize(buffer));
-        llvm.DisposeMemoryBuffer(buffer);
-    } else {
-        char *text = llvm.PrintModuleToString(module);
-        g_string_append(job->output, text);
-        llvm.DisposeMessage(text);
-    }
-    module_dispose(module);
 }
 
 Outcome *expand_apply(Compiler *compiler, const Target *target, GBytes *module, const json_t *requests)
@@ -103,11 +85,4 @@ json_t *expand_survey(Compiler *compiler, const Target *target, const char *ir)
     g_autoptr(Outcome) outcome = compiler_run(compiler, target, survey_job, NULL, input, 0);
     json_t *entries = json_object_get(outcome->result, "entries");
     return entries ? json_incref(entries) : json_array();
-}
-
-Outcome *expand_write(Compiler *compiler, const char *ir, bool as_bitcode)
-{
-    g_autoptr(GBytes) input = g_bytes_new_static(ir, strlen(ir));
-    g_autoptr(json_t) arguments = json_pack("{s:b}", "bitcode", as_bitcode);
-    return compiler_run(compiler, NULL, write_job, arguments, input, 0);
 }

@@ -12,6 +12,3 @@ Outcome *expand_apply(Compiler *compiler, const Target *target, GBytes *module, 
 
 /* Every {operation, type} in the module, named as requests name them. Empty if it cannot be read. */
 json_t *expand_survey(Compiler *compiler, const Target *target, const char *ir);
-
-/* The module as LLVM itself writes it, as text or as bitcode. */
-Outcome *expand_write(Compiler *compiler, const char *ir, bool as_bitcode);

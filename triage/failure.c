@@ -2,6 +2,7 @@
 
 #include "codegen/text.h"
 #include "generator/edit.h"
+#include "generator/syntax.h"
 
 Failure *failure_new(Compiler *compiler, const Target *target, const Program *program, const Outcome *outcome)
 {
@@ -53,6 +54,36 @@ const Instruction *failure_lone_instruction(const Failure *failure)
     return count == 2 || stores_result ? BLOCK_INSTRUCTION(block, 0) : NULL;
 }
 
+static bool is_mentioned(const Program *program, const Entity *global)
+{
+    for (guint i = 0; i < program->entities->len; i++) {
+        const Entity *other = program->entities->pdata[i];
+        if (other != global && other->kind == ENTITY_GLOBAL && syntax_mentions(other->text, global->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const Entity *failure_lone_global(const Failure *failure)
+{
+    const Program *program = failure->program;
+    for (Place at = {0}; program_next(program, &at);) {
+        if (!instruction_is_terminator(at.instruction) || strchr(at.instruction->text, '@')) {
+            return NULL;
+        }
+    }
+    const Entity *found = NULL;
+    for (guint i = 0; i < program->entities->len; i++) {
+        const Entity *entity = program->entities->pdata[i];
+        if (entity->kind == ENTITY_GLOBAL && !is_mentioned(program, entity)) {
+            return entity;
+        }
+        found = entity->kind == ENTITY_GLOBAL ? entity : found;
+    }
+    return found;
+}
+
 static const Function *failing_function(const Failure *failure)
 {
     const GPtrArray *functions = failure->program->functions;
@@ -76,22 +107,16 @@ void failure_hoist_attributes(Failure *failure)
         return;
     }
     Target target = failure->target;
+    g_autoptr(Program) bare = program_copy(failure->program);
+    edit_drop_cpu_attributes(bare);
+    if (target_backend(&target)->has_one_subtarget) {
+        failure_try(failure, &target, bare, 0);
+        return;
+    }
     bool has_both = own && target.features && *target.features && !g_str_equal(own, target.features);
     g_autofree char *features =
         has_both ? g_strjoin(",", own, target.features, NULL) : g_strdup(own ? own : target.features);
     target.cpu = cpu ? text_intern(cpu) : target.cpu;
     target.features = text_intern(features);
-
-    g_autoptr(Program) bare = program_copy(failure->program);
-    for (guint i = 0; i < bare->entities->len; i++) {
-        const Entity *entity = bare->entities->pdata[i];
-        if (entity->kind == ENTITY_ATTRIBUTES) {
-            /* A group may not be empty. */
-            g_autofree char *stripped =
-                text_replace(entity->text, " \"target-(?:cpu|features)\"=\"[^\"]*\"", "");
-            g_autofree char *line = text_replace(stripped, "{ }$", "{ nounwind }");
-            program_add_line(bare, line);
-        }
-    }
     failure_try(failure, &target, bare, 0);
 }

@@ -24,5 +24,7 @@ bool failure_try(Failure *failure, const Target *target, const Program *candidat
 
 /* The program's only instruction besides its `ret` and, in a kernel, the store of its result. Or NULL. */
 const Instruction *failure_lone_instruction(const Failure *failure);
+/* If the program has no code to speak of: the global that is not there for another's sake. Or NULL. */
+const Entity *failure_lone_global(const Failure *failure);
 /* Moves the CPU and features of the failing function into the target, where a search can vary them. */
 void failure_hoist_attributes(Failure *failure);

@@ -2,7 +2,9 @@
 
 #include "codegen/text.h"
 #include "generator/edit.h"
+#include "generator/syntax.h"
 #include "triage/batch.h"
+#include "triage/passes.h"
 #include "triage/patch.h"
 #include "triage/reduce.h"
 
@@ -79,6 +81,7 @@ static void report(const Search *search, const Failure *failure, const Place *pl
 static char *shape_at(const Search *search, const Place *place)
 {
     if (!patcher_can_remove(place->instruction) ||
+        syntax_most_lanes(place->instruction->text, G_MAXUINT) > LONG_VECTOR_LANES ||
         g_hash_table_contains(search->removed, place->instruction)) {
         return NULL;
     }
@@ -175,20 +178,28 @@ static bool computes(const Instruction *instruction)
            !text_has_word("load store getelementptr alloca", instruction->operation);
 }
 
-/* An empty function may be left only because the globals are emitted before it. */
-static bool is_about_globals(const Program *reduced)
+/* Whether it needs a stand-in, and so is not the module's own failure. */
+static bool is_our_doing(const Search *search, const Program *unit, const Program *reduced)
 {
-    bool has_global = false;
     for (guint i = 0; i < reduced->entities->len; i++) {
-        has_global |= ((const Entity *)reduced->entities->pdata[i])->kind == ENTITY_GLOBAL;
+        if (g_str_has_prefix(((const Entity *)reduced->entities->pdata[i])->name, PATCHER_SINK)) {
+            return true;
+        }
     }
-    return !reduced->functions->len || (has_global && program_instruction_count(reduced) == 1);
+    bool has_code = false;
+    for (Place kept = {0}; program_next(reduced, &kept);) {
+        if (!instruction_is_terminator(kept.instruction) && find_original(search, unit, &kept).instruction) {
+            return false;
+        }
+        has_code |= !instruction_is_terminator(kept.instruction);
+    }
+    return has_code && g_hash_table_size(search->removed);
 }
 
 /* Where a reduced failure stands in the unit: at its last operation, for choice one that computes. */
 static Place trace(const Search *search, const Program *unit, const Program *reduced)
 {
-    Place best = {.function = is_about_globals(reduced) ? NULL : PROGRAM_FUNCTION(reduced, 0)};
+    Place best = {.function = reduced->functions->len ? PROGRAM_FUNCTION(reduced, 0) : NULL};
     int best_rank = 1;
     for (Place kept = {0}; program_next(reduced, &kept);) {
         int rank = !instruction_is(kept.instruction, "ret") + patcher_can_remove(kept.instruction) +
@@ -229,8 +240,20 @@ static Failure *remove_combinations(Search *search, const Program *unit, Failure
             return NULL;
         }
         reduce_within_budget(failure);
+        const Entity *lone = failure_lone_global(failure);
+        const Entity *global = lone ? scope_find(search->module->scope, lone->name) : NULL;
+        if (global) {
+            bool is_new = g_hash_table_add(search->removed, (gpointer)global);
+            if (is_new) {
+                search->callback(&(Fault){failure, global->name}, search->context);
+            }
+            if (!is_new || round == MAX_COMBINATIONS) {
+                return g_steal_pointer(&failure);
+            }
+            continue;
+        }
         Place place = trace(search, unit, failure->program);
-        if (!is_cut_off(search, unit, place.instruction)) {
+        if (!is_cut_off(search, unit, place.instruction) && !is_our_doing(search, unit, failure->program)) {
             report(search, failure, &place);
         }
         if (round == MAX_COMBINATIONS || !place.instruction || !patcher_can_remove(place.instruction)) {
@@ -263,6 +286,7 @@ static void put_back(Search *search, const Program *unit, const Failure *alone, 
     bool is_other = failure && !outcome_same(failure->outcome, alone->outcome);
     if (is_other) {
         reduce_within_budget(failure);
+        is_other = !is_our_doing(search, unit, failure->program);
     }
     for (guint i = 0; i < count; i++) {
         g_hash_table_add(search->removed, places[i].instruction);
@@ -305,7 +329,7 @@ static void presume_suspects(const Search *search, const Suspects *group, const 
 static bool examine(Search *search, const Program *unit, Failure *known)
 {
     g_autoptr(GArray) groups = remove_suspects(search, unit);
-    if (groups->len) {
+    if (g_hash_table_size(search->removed)) {
         g_clear_pointer(&known, failure_free);
     }
     g_autoptr(Failure) blocker = remove_combinations(search, unit, known);

@@ -9,7 +9,7 @@
 
 typedef struct {
     const Failure *failure;         /* one operation alone, or a reduced combination */
-    const char *function;           /* where it is; NULL if it is the module's own */
+    const char *function;           /* or the global; NULL if the failure is the module's own */
     const Instruction *instruction; /* one of the module's; NULL if none is to blame */
 } Fault;
 

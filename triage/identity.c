@@ -17,13 +17,28 @@ static bool is_access(const Instruction *instruction)
     return text_has_word("load store", instruction->operation);
 }
 
-static Culprit signature_culprit(const Function *function)
+/* Whether a function that only returns its one argument of that type fails too. */
+static bool fails_with_one_argument(const Failure *failure)
 {
-    if (function->result->kind != TYPE_VOID) {
+    g_autoptr(Program) program = program_copy(failure->program);
+    Function *function = PROGRAM_FUNCTION(program, 0);
+    g_array_set_size(function->parameters, 0);
+    function_add_parameter(function, function->result, "", "%a0");
+    g_autofree char *text = g_strdup_printf("ret %s %%a0", function->result->text);
+    block_replace(FUNCTION_BLOCK(function, 0), 0, instruction_new(NULL, text, program->scope));
+    g_autoptr(Outcome) outcome = failure_compile(failure, &failure->target, program, 0);
+    return outcome->kind != KIND_OK;
+}
+
+static Culprit signature_culprit(const Failure *failure)
+{
+    const Function *function = PROGRAM_FUNCTION(failure->program, 0);
+    guint count = function->parameters->len;
+    if (function->result->kind != TYPE_VOID && (count < 2 || fails_with_one_argument(failure))) {
         return (Culprit){NULL, "ret", function->result->text};
     }
-    guint count = function->parameters->len;
-    return count ? (Culprit){NULL, "argument", FUNCTION_PARAMETER(function, count - 1)->type->text}
+    return count ? (Culprit){NULL, "argument", FUNCTION_PARAMETER(function, count - 1)->type->text, NULL,
+                             count > 1 ? count : 0}
                  : (Culprit){NULL, NULL, ""};
 }
 
@@ -47,8 +62,14 @@ static const Instruction *operation_among_accesses(const Failure *failure)
 
 Culprit identity_find_culprit(const Failure *failure)
 {
+    const Entity *global = failure_lone_global(failure);
+    if (global) {
+        const char *keyword = global->global.keyword;
+        return (Culprit){NULL, g_str_equal(keyword, "constant") ? "global" : keyword,
+                         global->global.type->text, global};
+    }
     if (failure->program->functions->len == 1 && program_instruction_count(failure->program) == 1) {
-        return signature_culprit(PROGRAM_FUNCTION(failure->program, 0));
+        return signature_culprit(failure);
     }
     const Instruction *instruction = failure_lone_instruction(failure);
     instruction = instruction ? instruction : operation_among_accesses(failure);
@@ -126,7 +147,7 @@ char *identity_id(const Failure *failure, const Culprit *culprit)
     g_autofree char *combination = g_strjoinv("+", (char **)operations->pdata);
     /* A type that cannot be passed fails as an argument or as a result by chance. */
     const char *what = culprit->instruction                               ? culprit->operation
-                       : culprit->operation                               ? "signature"
+                       : culprit->operation && !culprit->global           ? "signature"
                        : names_nothing(outcome->kind, outcome->signature) ? combination
                                                                           : "";
     g_autofree char *key =
@@ -141,6 +162,15 @@ static char *subject_of(const Failure *failure, const Culprit *culprit)
     const Instruction *instruction = culprit->instruction;
     if (instruction && g_str_has_prefix(instruction->operation, "llvm.")) {
         return g_strdup(instruction->callee + 1);
+    }
+    if (instruction && instruction_is_assembly(instruction)) {
+        return g_strdup("inline assembly");
+    }
+    if (culprit->global && culprit->global->global.type->kind == TYPE_FUNCTION) {
+        return g_strconcat(culprit->operation, " of a function", NULL);
+    }
+    if (culprit->position) {
+        return g_strdup_printf("argument %u, of type %s", culprit->position, culprit->types);
     }
     if (culprit->operation) {
         return g_str_equal(culprit->types, "void")

@@ -7,7 +7,9 @@ typedef struct {
     const Instruction *instruction; /* in the failure's program; NULL for a combination or a signature */
     /* The instruction's operation; "argument" or "ret" where passing a value is what fails; or NULL. */
     const char *operation;
-    const char *types; /* "" for a combination */
+    const char *types;    /* "" for a combination */
+    const Entity *global; /* where one is at fault; the operation is then "global", "alias" or "ifunc" */
+    unsigned position;    /* of an argument that fails only after others, counting from 1; else 0 */
 } Culprit;
 
 Culprit identity_find_culprit(const Failure *failure);

@@ -73,7 +73,11 @@ static bool confirm(Failure *failure, ReduceOptions options)
     Limits limits = compiler_limits(failure->compiler);
     compiler_set_limits(failure->compiler,
                         (Limits){MAX(limits.timeout_ms, options.confirm_timeout_ms), limits.memory_mb});
-    bool repeats = failure_try(failure, &failure->target, tidy, COMPILE_FRESH);
+    /* A name may be part of the cause. */
+    g_autoptr(Program) as_it_is = program_copy(failure->program);
+    bool repeats = failure_try(failure, &failure->target, tidy, COMPILE_FRESH) ||
+                   (failure->outcome->kind != KIND_HANG &&
+                    failure_try(failure, &failure->target, as_it_is, COMPILE_FRESH));
     compiler_set_limits(failure->compiler, limits);
     return repeats;
 }
@@ -126,6 +130,7 @@ static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
 
 bool investigate_reduce(Failure *failure, ReduceOptions options)
 {
+    reduce_bulk(failure);
     failure_hoist_attributes(failure);
     if (!failure_lone_instruction(failure)) {
         isolate_culprit(failure, NULL);

@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Locator, locator_free)
 
 /*
  * {function, file, line, column, symbol, inlined_at: [{function, file, line, column}]}, with null for what
- * is not known. `instruction` is one of `bare`, or NULL for the function itself; `function` is its name, or
- * NULL for the module.
+ * is not known. `instruction` is one of `bare`, or NULL for the function itself; `function` is its name, a
+ * global's, or NULL for the module.
  */
 json_t *locator_find(Locator *locator, const char *function, const Instruction *instruction);

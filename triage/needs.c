@@ -2,6 +2,7 @@
 
 #include "codegen/machine.h"
 #include "codegen/text.h"
+#include "codegen/validate.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct {
     const Backend *backend;
     const char *ir;
     GPtrArray *levels; /* interned, lowest first; empty if the back end has no version feature */
+    bool validates;    /* what the target's validator rejects does not count as compiled */
 } Search;
 
 static Search search_new(Compiler *compiler, const Target *target, const char *ir)
@@ -34,7 +36,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 static bool compiles(const Search *search, const Target *target)
 {
     g_autoptr(Outcome) outcome = compiler_compile(search->compiler, target, search->ir, 0);
-    return outcome->kind == KIND_OK;
+    g_auto(Validation) validation = search->validates && outcome->kind == KIND_OK
+                                        ? validate_module(search->compiler, target, search->ir)
+                                        : (Validation){VALIDATION_NONE};
+    return outcome->kind == KIND_OK && validation.status != VALIDATION_REJECTED;
 }
 
 /* Adds features, in the place of those that start with `replaced` if that is given. */
@@ -49,7 +54,7 @@ static Target with_features(const Target *target, const char *added, const char 
     }
     Target changed = *target;
     changed.features =
-        text_intern(g_string_append(g_string_append(features, *added == '+' ? "" : "+"), added)->str);
+        text_intern(g_string_append(g_string_append(features, strchr("+-", *added) ? "" : "+"), added)->str);
     return changed;
 }
 
@@ -122,26 +127,74 @@ static bool find_cpu(const Search *search, bool wants_every, Target *found)
     return false;
 }
 
+/* A feature that selects another mode or ABI gives another program, if anything that runs. */
+static bool is_worth_adding(const char *feature)
+{
+    return !text_has_glob("*soft-float* *-mode 64bit 32bit gp64 ptr64 mips16 micromips", feature);
+}
+
+/* Features that take something away: those that are switched off, and some that are switched on. */
+static bool restricts(const char *feature)
+{
+    return *feature == '-' || text_has_glob("+*soft-float* +single-float +mips16 +micromips +nooddspreg "
+                                            "+no-* +general-regs-only +hard-float-abi",
+                                            feature);
+}
+
+static Target with_list(const Target *target, char **features)
+{
+    g_autofree char *joined = g_strjoinv(",", features);
+    g_autofree char *list = text_replace(joined, "^,+|,+(?=,|$)", "");
+    Target changed = *target;
+    changed.features = text_intern(list);
+    return changed;
+}
+
+static Target without_restrictions(const Target *target)
+{
+    g_auto(GStrv) features = g_strsplit(target->features ? target->features : "", ",", -1);
+    bool has_any = false;
+    for (char **feature = features; *feature; feature++) {
+        has_any |= restricts(*feature);
+        **feature = restricts(*feature) ? '\0' : **feature;
+    }
+    return has_any ? with_list(target, features) : *target;
+}
+
+/* Puts back each restriction that does no harm. The others are reversed, so that they also beat a function's
+ * own. */
+static void restore_restrictions(const Search *search, Target *found)
+{
+    g_auto(GStrv) features = g_strsplit(search->target->features, ",", -1);
+    for (char **feature = features; *feature; feature++) {
+        for (int way = 0; restricts(*feature) && way < 2; way++) {
+            g_autofree char *spelt = g_strconcat(way == (**feature == '+') ? "-" : "+", *feature + 1, NULL);
+            Target trial = with_features(found, spelt, NULL);
+            if (compiles(search, &trial)) {
+                *found = trial;
+                break;
+            }
+        }
+    }
+}
+
 static bool find_features(const Search *search, Target *found)
 {
     g_auto(GStrv) known = machine_features(search->compiler, search->target);
     g_auto(GStrv) sets =
         g_strsplit(search->backend->feature_sets ? search->backend->feature_sets : "", " ", -1);
-    /* The target's own features may rule a set out, as +mips16 does all others. */
-    Target plain = *search->target;
-    plain.features = NULL;
     for (char **set = sets; *set; set++) {
-        for (int is_plain = 0; is_plain <= (search->target->features != NULL); is_plain++) {
-            *found = with_features(is_plain ? &plain : search->target, *set, NULL);
-            if (machine_validate(search->compiler, found, NULL) && compiles(search, found)) {
-                return true;
-            }
+        g_auto(GStrv) parts = g_strsplit(*set, ":", 2);
+        *found = with_features(search->target, parts[1] ? parts[1] : parts[0], NULL);
+        found->cpu = parts[1] ? text_intern(parts[0]) : found->cpu;
+        if (machine_validate(search->compiler, found, NULL) && compiles(search, found)) {
+            return true;
         }
     }
     /* A GPU's features describe the hardware: adding one gives code that no chip runs. */
     for (char **added = known; !search->backend->is_gpu && *added; added++) {
         *found = with_features(search->target, *added, NULL);
-        if (!strstr(*added, "soft-float") && compiles(search, found)) {
+        if (is_worth_adding(*added) && compiles(search, found)) {
             return true;
         }
     }
@@ -200,7 +253,8 @@ static bool compiles_on_newest(const Search *search)
     return false;
 }
 
-bool needs_find(Compiler *compiler, const Target *target, const char *ir, NeedsEffort effort, Target *found)
+static bool find_any(Compiler *compiler, const Target *target, const char *ir, NeedsEffort effort,
+                     Target *found)
 {
     g_auto(Search) search = search_new(compiler, target, ir);
     const Backend *backend = search.backend;
@@ -218,6 +272,30 @@ bool needs_find(Compiler *compiler, const Target *target, const char *ir, NeedsE
     }
     return backend->is_gpu ? find_cpu(&search, false, found) || find_features(&search, found)
                            : find_features(&search, found) || find_cpu(&search, false, found);
+}
+
+static bool find_without_restrictions(Compiler *compiler, const Target *target, const char *ir,
+                                      NeedsEffort effort, Target *found)
+{
+    g_auto(Search) search = search_new(compiler, target, ir);
+    Target freed = *found = without_restrictions(target);
+    if (freed.features == target->features ||
+        !(compiles(&search, &freed) || find_any(compiler, &freed, ir, effort, found))) {
+        return false;
+    }
+    restore_restrictions(&search, found);
+    return true;
+}
+
+bool needs_find(Compiler *compiler, const Target *target, const char *ir, NeedsEffort effort, Target *found)
+{
+    if (!find_without_restrictions(compiler, target, ir, effort, found) &&
+        !find_any(compiler, target, ir, effort, found)) {
+        return false;
+    }
+    /* It will be shown as a cure. */
+    g_autoptr(Outcome) fresh = compiler_compile(compiler, found, ir, COMPILE_FRESH);
+    return fresh->kind == KIND_OK;
 }
 
 /* With version features the CPUs form a line, in which each has all that the one before it has. */
@@ -238,17 +316,32 @@ static guint bisect_cpus(const Search *search, const GPtrArray *cpus)
     return high;
 }
 
-Target needs_find_oldest(Compiler *compiler, const Target *working, const char *ir)
+static Target find_oldest(const Search *search)
 {
-    g_auto(Search) search = search_new(compiler, working, ir);
-    g_autoptr(GPtrArray) cpus = list_cpus(&search, false);
-    for (guint i = bisect_cpus(&search, cpus); i < cpus->len; i++) {
+    g_autoptr(GPtrArray) cpus = list_cpus(search, false);
+    for (guint i = bisect_cpus(search, cpus); i < cpus->len; i++) {
         Target found;
-        if (try_cpu(&search, cpus->pdata[i], false, &found)) {
+        if (try_cpu(search, cpus->pdata[i], false, &found)) {
             return found;
         }
     }
-    return *working;
+    return *search->target;
+}
+
+Target needs_find_oldest(Compiler *compiler, const Target *working, const char *ir, bool *is_confirmed)
+{
+    g_auto(Search) search = search_new(compiler, working, ir);
+    Target oldest = find_oldest(&search);
+    g_auto(Validation) validation = validate_module(compiler, &oldest, ir);
+    *is_confirmed = validation.status == VALIDATION_PASSED;
+    if (validation.status == VALIDATION_REJECTED) {
+        search.validates = true;
+        Target valid = find_oldest(&search);
+        g_auto(Validation) second = validate_module(compiler, &valid, ir);
+        *is_confirmed = second.status == VALIDATION_PASSED;
+        oldest = *is_confirmed ? valid : oldest;
+    }
+    return oldest;
 }
 
 GStrv needs_flags(const Target *target, const Target *found)
@@ -260,6 +353,9 @@ GStrv needs_flags(const Target *target, const Target *found)
         if (!g_strv_contains((const char *const *)before, *flag)) {
             g_strv_builder_add(changed, *flag);
         }
+    }
+    if (target->features && *target->features && !(found->features && *found->features)) {
+        g_strv_builder_add(changed, "-mattr=");
     }
     return g_strv_builder_end(changed);
 }

@@ -11,7 +11,10 @@ typedef enum {
 
 /* The nearest target on which `ir` compiles, searching from one on which it does not. */
 bool needs_find(Compiler *compiler, const Target *target, const char *ir, NeedsEffort effort, Target *found);
-/* The oldest CPU, with the lowest version feature (PTX), on which `ir` compiles, as it does on `working`. */
-Target needs_find_oldest(Compiler *compiler, const Target *working, const char *ir);
+/*
+ * The oldest CPU, with the lowest version feature (PTX), on which `ir` compiles, as it does on `working`.
+ * LLVM may know less than the hardware demands: *is_confirmed tells whether the target's validator agrees.
+ */
+Target needs_find_oldest(Compiler *compiler, const Target *working, const char *ir, bool *is_confirmed);
 /* The flags of `found` that differ from those of `target`. */
 GStrv needs_flags(const Target *target, const Target *found);

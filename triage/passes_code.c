@@ -11,27 +11,17 @@ bool proposal_takes(Proposal *proposal)
     return proposal->visited++ - proposal->first < proposal->count;
 }
 
-static bool mentions(const char *text, const char *name)
-{
-    for (const char *end = text, *at; (at = syntax_next_name(end, "@", &end));) {
-        if (!strncmp(at, name, end - at) && !name[end - at]) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* If anything mentions the function, its signature has to stay. */
 static bool has_free_signature(const Program *program, const Function *function)
 {
     for (Place at = {0}; program_next(program, &at);) {
-        if (mentions(at.instruction->text, function->name)) {
+        if (syntax_mentions(at.instruction->text, function->name)) {
             return false;
         }
     }
     for (guint i = 0; i < program->entities->len; i++) {
         const Entity *entity = program->entities->pdata[i];
-        if (entity->kind == ENTITY_GLOBAL && mentions(entity->text, function->name)) {
+        if (entity->kind == ENTITY_GLOBAL && syntax_mentions(entity->text, function->name)) {
             return false;
         }
     }
@@ -85,6 +75,41 @@ void pass_take_first_branch(Proposal *proposal)
 void pass_take_last_branch(Proposal *proposal)
 {
     take_branch(proposal, true);
+}
+
+/* Its operands are the condition, the default, and a value and a label for each case. */
+static char *without_cases(Proposal *proposal, const Instruction *jump)
+{
+    const Operand *operands = jump->operands;
+    GString *text =
+        g_string_append(g_string_new_len(jump->text, operands[1].start + operands[1].length), " [");
+    for (unsigned i = 2; i + 1 < jump->operand_count; i += 2) {
+        if (!proposal_takes(proposal)) {
+            g_string_append_printf(text, " %s ", operands[i].type->text);
+            g_string_append_len(text, jump->text + operands[i].start,
+                                operands[i + 1].start + operands[i + 1].length - operands[i].start);
+        }
+    }
+    if (g_str_has_suffix(text->str, " [")) {
+        g_string_printf(text, "br label %.*s", (int)operands[1].length, jump->text + operands[1].start);
+        return g_string_free(text, FALSE);
+    }
+    return g_string_free(g_string_append(text, " ]"), FALSE);
+}
+
+void pass_drop_cases(Proposal *proposal)
+{
+    for (guint f = 0; f < proposal->program->functions->len; f++) {
+        Function *function = PROGRAM_FUNCTION(proposal->program, f);
+        for (guint b = 0; b < function->blocks->len; b++) {
+            const Instruction *jump = block_terminator(FUNCTION_BLOCK(function, b));
+            if (jump->operand_count > 2 && instruction_is(jump, "switch")) {
+                g_autofree char *text = without_cases(proposal, jump);
+                set_terminator(proposal, FUNCTION_BLOCK(function, b), text);
+            }
+        }
+        edit_repair_flow(proposal->program, function);
+    }
 }
 
 static void return_argument(Proposal *proposal, Function *function, Block *block)

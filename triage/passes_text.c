@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    MAX_MEMBERS = 64
+}; /* of an initializer, that are tried alone */
+
 static const struct {
     const char *pattern;
     const char *replacement;
@@ -22,7 +26,7 @@ static const struct {
     {", align \\d+", ""},
     {"syncscope\\(\"[^\"]*\"\\) ", ""},
     {"\\b(?:acquire|release|acq_rel|seq_cst)\\b", "monotonic"},
-    {"(?<=switch )(.*\\[ .*?label %\\S+) .* \\]", "\\1 ]"},
+
 };
 
 static void replace_text(Proposal *proposal, Place *at, const char *text)
@@ -52,10 +56,8 @@ void pass_drop_metadata(Proposal *proposal)
         }
     }
     for (Place at = {0}; program_next(program, &at);) {
-        const char *attachments = strstr(at.instruction->text, ", !");
-        g_autofree char *bare =
-            attachments ? g_strndup(at.instruction->text, attachments - at.instruction->text) : NULL;
-        if (bare) {
+        g_autofree char *bare = g_strndup(at.instruction->text, instruction_code_length(at.instruction));
+        if (!g_str_equal(bare, at.instruction->text)) {
             replace_text(proposal, &at, bare);
         }
     }
@@ -88,6 +90,62 @@ void pass_drop_globals(Proposal *proposal)
             program_remove_entity(program, i);
         }
     }
+}
+
+/* Ways to simplify a variable: 0 declares it, 1 zeroes it, and from 2 on it keeps one member. Or NULL. */
+static char *simpler_global(const Entity *entity, unsigned way)
+{
+    const Global *global = &entity->global;
+    const char *at = entity->text + global->initializer;
+    if (way < 2) {
+        return way ? syntax_splice(entity->text, global->initializer, global->end - global->initializer,
+                                   "zeroinitializer")
+                   : entity_declaration(entity);
+    }
+    at = *at && strchr("[{<", *at) ? at + (at[1] == '{' && *at == '<') : NULL;
+    for (unsigned i = 2; at && i < way; i++) {
+        at = syntax_end_of_item(at + 1);
+        at = *at == ',' ? at : NULL;
+    }
+    g_autofree char *member = at ? g_strstrip(g_strndup(at + 1, syntax_end_of_item(at + 1) - at - 1)) : NULL;
+    return member && *member
+               ? syntax_splice(entity->text, global->type_start, global->end - global->type_start, member)
+               : NULL;
+}
+
+static void simplify_globals(Proposal *proposal, unsigned first_way, unsigned way_count)
+{
+    for (guint i = 0; i < proposal->program->entities->len; i++) {
+        const Entity *entity = proposal->program->entities->pdata[i];
+        unsigned ways = first_way < 2
+                            ? way_count
+                            : MIN(way_count, scope_resolve(proposal->program->scope,
+                                                           entity->global.initializer ? entity->global.type
+                                                                                      : type_of("i8"))
+                                                 ->count);
+        for (unsigned way = first_way; entity->global.initializer && way < first_way + ways; way++) {
+            g_autofree char *line = proposal_takes(proposal) ? simpler_global(entity, way) : NULL;
+            if (line) {
+                program_add_line(proposal->program, line);
+                break;
+            }
+        }
+    }
+}
+
+void pass_declare_globals(Proposal *proposal)
+{
+    simplify_globals(proposal, 0, 1);
+}
+
+void pass_zero_initializers(Proposal *proposal)
+{
+    simplify_globals(proposal, 1, 1);
+}
+
+void pass_keep_one_member(Proposal *proposal)
+{
+    simplify_globals(proposal, 2, MAX_MEMBERS);
 }
 
 void pass_drop_decorations(Proposal *proposal)
@@ -245,10 +303,9 @@ void pass_shorten_vectors(Proposal *proposal)
         }
     }
     g_autofree char *text = program_text(proposal->program);
-    for (unsigned from = 64; from > 0; from--) {
-        g_autofree char *needle = g_strdup_printf("<%u x ", from);
+    for (unsigned from = G_MAXUINT; (from = syntax_most_lanes(text, from));) {
         unsigned shorter[] = {0, 2, 3, 4, from / 2};
-        for (size_t i = 0; strstr(text, needle) && i < G_N_ELEMENTS(shorter); i++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(shorter); i++) {
             if (shorter[i] < from && (i < 4 || from > 8) && proposal_takes(proposal)) {
                 shorten(proposal, from, shorter[i]);
                 return;

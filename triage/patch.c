@@ -1,5 +1,7 @@
 #include "triage/patch.h"
 
+#include "triage/passes.h"
+
 #include "codegen/text.h"
 #include "generator/edit.h"
 #include "generator/syntax.h"
@@ -132,11 +134,14 @@ static const char *sink_address(Patcher *patcher, Program *program, const Type *
         guint number = g_hash_table_size(patcher->sinks);
         bool is_typed = patcher->has_typed_pointers;
         sink = g_new0(Sink, 1);
-        sink->declaration = g_strdup_printf("@triage_sink%u = external addrspace(%lu) global %s", number,
-                                            space, type->is_scalable ? "i8" : type->text);
-        sink->address = g_strdup_printf("%s addrspace(%lu)%s @triage_sink%u", is_typed ? type->text : "ptr",
-                                        space, is_typed ? "*" : "", number);
-        sink->compiles = sink_compiles(patcher, sink, type);
+        g_autofree char *wanted = g_strdup_printf(PATCHER_SINK "%u_", number);
+        const char *name = program_unused_name(patcher->module, wanted);
+        sink->declaration = g_strdup_printf("%s = external addrspace(%lu) global %s", name, space,
+                                            type->is_scalable ? "i8" : type->text);
+        sink->address = g_strdup_printf("%s addrspace(%lu)%s %s", is_typed ? type->text : "ptr", space,
+                                        is_typed ? "*" : "", name);
+        sink->compiles = syntax_most_lanes(type->text, G_MAXUINT) <= LONG_VECTOR_LANES &&
+                         sink_compiles(patcher, sink, type);
         g_hash_table_insert(patcher->sinks, (gpointer)type, sink);
     }
     if (sink->compiles) {
@@ -148,7 +153,8 @@ static const char *sink_address(Patcher *patcher, Program *program, const Type *
     return sink->compiles ? sink->address : NULL;
 }
 
-static void add_stand_in(Patcher *patcher, Program *program, const Instruction *instruction, GPtrArray *code)
+static void add_stand_in(Patcher *patcher, Program *program, const Instruction *instruction, GPtrArray *code,
+                         GHashTable *undefined)
 {
     for (unsigned i = 0; patcher_is_live(patcher, instruction) && i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
@@ -165,9 +171,12 @@ static void add_stand_in(Patcher *patcher, Program *program, const Instruction *
     if (instruction->name) {
         const char *type = instruction->type->text;
         const char *address = sink_address(patcher, program, instruction->type);
-        g_autofree char *result = address ? g_strdup_printf("load volatile %s, %s", type, address)
-                                          : g_strdup_printf("select i1 true, %s undef, %s undef", type, type);
-        g_ptr_array_add(code, instruction_new(instruction->name, result, program->scope));
+        if (address) {
+            g_autofree char *result = g_strdup_printf("load volatile %s, %s", type, address);
+            g_ptr_array_add(code, instruction_new(instruction->name, result, program->scope));
+        } else {
+            g_hash_table_insert(undefined, instruction->name, "undef");
+        }
     }
 }
 
@@ -175,18 +184,28 @@ Program *patcher_apply(Patcher *patcher, const Program *program, GHashTable *rem
 {
     Program *patched = program_copy(program);
     for (guint f = 0; f < patched->functions->len; f++) {
-        const Function *function = PROGRAM_FUNCTION(patched, f);
+        Function *function = PROGRAM_FUNCTION(patched, f);
+        g_autoptr(GHashTable) undefined = g_hash_table_new(g_str_hash, g_str_equal);
         for (guint b = 0; b < function->blocks->len; b++) {
             Block *block = FUNCTION_BLOCK(function, b);
             g_autoptr(GPtrArray) old = block->instructions;
             block->instructions = g_ptr_array_new_full(old->len, (GDestroyNotify)instruction_unref);
             for (guint i = 0; i < old->len; i++) {
                 if (g_hash_table_contains(removed, old->pdata[i])) {
-                    add_stand_in(patcher, patched, old->pdata[i], block->instructions);
+                    add_stand_in(patcher, patched, old->pdata[i], block->instructions, undefined);
                 } else {
                     g_ptr_array_add(block->instructions, instruction_ref(old->pdata[i]));
                 }
             }
+        }
+        if (g_hash_table_size(undefined)) {
+            edit_replace_uses(patched, function, undefined);
+        }
+    }
+    for (guint i = 0; i < program->entities->len; i++) {
+        if (g_hash_table_contains(removed, program->entities->pdata[i])) {
+            g_autofree char *declaration = entity_declaration(program->entities->pdata[i]);
+            program_add_line(patched, declaration);
         }
     }
     return patched;

@@ -7,6 +7,9 @@
 #include "codegen/compiler.h"
 #include "generator/program.h"
 
+/* The names of those globals start so. */
+#define PATCHER_SINK "@triage_sink"
+
 typedef struct Patcher Patcher;
 
 /* It works on `module` and on programs that share its instructions. All arguments are borrowed. */
@@ -17,5 +20,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Patcher, patcher_free)
 bool patcher_can_remove(const Instruction *instruction);
 /* Whether anything with an effect depends on the instruction. */
 bool patcher_is_live(const Patcher *patcher, const Instruction *instruction);
-/* A copy of the program with a stand-in for each instruction in the set `removed`. */
+/* A copy of the program with a stand-in for each Instruction in the set `removed`, and a declaration for each
+ * Entity. */
 Program *patcher_apply(Patcher *patcher, const Program *program, GHashTable *removed);

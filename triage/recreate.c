@@ -117,12 +117,26 @@ static int compare_candidates(const void *a, const void *b)
                                        : (int)first->oddness - (int)second->oddness;
 }
 
-static GArray *rank_forms(const Clue *clue, const Target *target, Catalogue *catalogue)
+/* What campaigns never write, since it has no meaning without the code around it. */
+static GPtrArray *further_forms(const Clue *clue)
+{
+    GPtrArray *forms = g_ptr_array_new_with_free_func((GDestroyNotify)form_free);
+    for (guint i = 0; i < clue->types->len; i++) {
+        const Type *type = clue->types->pdata[i];
+        g_ptr_array_add(forms, form_new("va_arg", type, g_strdup_printf("va_arg ptr $0, %s", type->text),
+                                        type_of("ptr"), NULL));
+    }
+    return forms;
+}
+
+static GArray *rank_forms(const Clue *clue, const Target *target, Catalogue *catalogue,
+                          const GPtrArray *further)
 {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) usual = catalogue_sweep_forms(catalogue);
     add_candidates(candidates, seen, clue, target, usual);
+    add_candidates(candidates, seen, clue, target, further);
     for (guint i = 0; i < clue->types->len; i++) {
         add_candidates(candidates, seen, clue, target,
                        catalogue_instruction_forms(catalogue, clue->types->pdata[i]));
@@ -144,7 +158,7 @@ static bool weigh(const BatchResult *result, void *context)
     const Program *program = search->programs->pdata[result->index];
     Likeness likeness = result->failure ? clue_likeness(search->clue, result->failure) : LIKENESS_NONE;
     const char *operation = operation_of(program)->operation;
-    if (likeness >= LIKENESS_SAME_TYPES && !g_ptr_array_find(search->suspects, operation, NULL)) {
+    if (likeness >= LIKENESS_SAME_ERROR && !g_ptr_array_find(search->suspects, operation, NULL)) {
         g_ptr_array_add(search->suspects, (gpointer)operation);
     }
     if (likeness > search->likeness ||
@@ -205,6 +219,9 @@ static void explain(const Search *search, const Catalogue *catalogue, GError **e
         g_autofree char *names = g_strjoinv(", ", (char **)search->suspects->pdata);
         (void)error_unavailable(error, "the error names no operation, and several give it (%s%s)", names,
                                 search->suspects->len >= MAX_SUSPECTS ? ", ..." : "");
+    } else if (search->likeness == LIKENESS_SAME_TYPES) {
+        (void)error_unavailable(error, "%s gives a similar error, but no single operation gives this one",
+                                operation_of(search->best)->operation);
     } else if (search->best) {
         const Instruction *near = operation_of(search->best);
         (void)error_unavailable(error,
@@ -224,11 +241,12 @@ Failure *recreate(const Clue *clue, Compiler *compiler, const Target *target, Ca
 {
     g_auto(Search)
         search = {clue, compiler, target, .suspects = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
-    g_autoptr(GArray) ranked = rank_forms(clue, target, catalogue);
+    g_autoptr(GPtrArray) further = further_forms(clue);
+    g_autoptr(GArray) ranked = rank_forms(clue, target, catalogue, further);
     const Candidate *candidates = (const Candidate *)ranked->data;
     Limits limits = compiler_limits(compiler);
     compiler_set_limits(compiler, (Limits){MIN(limits.timeout_ms, SEARCH_TIMEOUT_MS), limits.memory_mb});
-    for (guint start = 0, end = 0; start < ranked->len && search.likeness < LIKENESS_SAME_TYPES;
+    for (guint start = 0, end = 0; start < ranked->len && search.likeness < LIKENESS_SAME_ERROR;
          start = end) {
         while (end < ranked->len && candidates[end].tier == candidates[start].tier) {
             end++;
@@ -242,14 +260,14 @@ Failure *recreate(const Clue *clue, Compiler *compiler, const Target *target, Ca
     if (!compiler_is_sound(compiler, error)) {
         return NULL;
     }
-    if (search.likeness < LIKENESS_SAME_TYPES || is_ambiguous(&search)) {
+    if (search.likeness < LIKENESS_SAME_ERROR || is_ambiguous(&search)) {
         explain(&search, catalogue, error);
         return NULL;
     }
     edit_tidy_names(search.best);
     g_autofree char *ir = program_text(search.best);
     g_autoptr(Outcome) fresh = compiler_compile(compiler, target, ir, COMPILE_FRESH);
-    if (clue_likeness(clue, fresh) < LIKENESS_SAME_TYPES) {
+    if (clue_likeness(clue, fresh) < LIKENESS_SAME_ERROR) {
         (void)error_unavailable(error, "%s gave this error once, but not again in a fresh process",
                                 operation_of(search.best)->operation);
         return NULL;

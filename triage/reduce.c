@@ -3,6 +3,7 @@
 #include "codegen/process.h"
 #include "codegen/text.h"
 #include "generator/edit.h"
+#include "generator/syntax.h"
 #include "triage/passes.h"
 
 #include <string.h>
@@ -16,6 +17,9 @@ static const Pass passes[] = {
     {pass_drop_metadata},
     {pass_drop_functions},
     {pass_drop_globals},
+    {pass_declare_globals},
+    {pass_zero_initializers},
+    {pass_drop_cases},
     {pass_drop_instructions},
     {pass_drop_dead_code},
     {pass_return_early},
@@ -26,6 +30,7 @@ static const Pass passes[] = {
     {pass_return_value, .is_one_at_a_time = true, .is_for_small_programs = true},
     {pass_forward_operand, .is_one_at_a_time = true, .is_for_small_programs = true},
     {pass_operands_to_arguments, .is_for_small_programs = true},
+    {pass_keep_one_member, .is_one_at_a_time = true, .is_for_small_programs = true},
     {pass_drop_decorations, .is_for_small_programs = true},
     {pass_drop_function_attributes, .is_for_small_programs = true},
     {pass_drop_grouped_attributes, .is_for_small_programs = true},
@@ -78,6 +83,9 @@ static Size measure(const Program *program, const char *text)
             const Type *type = FUNCTION_PARAMETER(PROGRAM_FUNCTION(program, f), i)->type;
             size.parts[SIZE_PARAMETERS] += type->kind == TYPE_VECTOR ? type->count : 0;
         }
+    }
+    for (guint i = 0; i < program->entities->len; i++) {
+        size.parts[SIZE_CONSTANTS] += ((const Entity *)program->entities->pdata[i])->global.initializer != 0;
     }
     return size;
 }
@@ -212,8 +220,23 @@ static void reduce_flags(Failure *failure)
     }
 }
 
+void reduce_bulk(Failure *failure)
+{
+    g_autoptr(Program) candidate = program_copy(failure->program);
+    if (edit_shorten_data(candidate, LONG_DATA_BYTES)) {
+        failure_try(failure, &failure->target, candidate, 0);
+    }
+    g_autofree char *text = program_text(failure->program);
+    if (syntax_most_lanes(text, G_MAXUINT) > LONG_VECTOR_LANES) {
+        g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        run_pass(&(Reducer){failure, measure(failure->program, text), tried, G_MAXUINT},
+                 &(Pass){pass_shorten_vectors, .is_one_at_a_time = true});
+    }
+}
+
 void reduce(Failure *failure, ReduceOptions options)
 {
+    reduce_bulk(failure);
     Limits limits = compiler_limits(failure->compiler);
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *text = program_text(failure->program);
@@ -226,6 +249,7 @@ void reduce(Failure *failure, ReduceOptions options)
                             (Limits){MIN(limits.timeout_ms, timeout_ms), limits.memory_mb});
     }
     keep_failing_function(&reducer);
+
     bool is_stuck = false;
     for (bool goes_on = true; goes_on && !is_spent(&reducer);) {
         bool has_shrunk = false;

@@ -15,6 +15,8 @@ typedef struct {
     bool is_wary;                /* each attempt gets a fresh worker */
 } ReduceOptions;
 
+/* Shortens long vectors and tables, which make every compilation slow. reduce() starts with this. */
+void reduce_bulk(Failure *failure);
 /* Names are kept, so the result can be traced to the input. Call isolate_culprit() first: it is much faster.
  */
 void reduce(Failure *failure, ReduceOptions options);

@@ -4,8 +4,7 @@
 #include "codegen/compiler.h"
 #include "reports/replay_report.h"
 
-/* Fails only for a file that cannot be read, has no target, or is invalid IR. */
-ReplayResult *replay_file(Compiler *compiler, const char *label, const char *path, const Target *chosen,
-                          GError **error);
-/* Writes what the result found into its file, as the expectation for `label`. */
-bool replay_update(const ReplayResult *result, const char *label, GError **error);
+/* A file that is unreadable or invalid gives REPLAY_ERROR. Ask compiler_is_sound() afterwards. */
+ReplayResult *replay_file(Compiler *compiler, const char *label, const char *path, const Target *chosen);
+/* Writes what the result found into its file. */
+bool replay_update(const ReplayResult *result, GError **error);

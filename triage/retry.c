@@ -29,15 +29,7 @@ static bool mark_if_fixed(Store *store, Finding *finding, const GPtrArray *compi
             oldest = version;
         }
     }
-    if (!oldest) {
-        return true;
-    }
-    g_free(finding->state);
-    finding->state = g_strdup("fixed");
-    if (!finding->note) {
-        finding->note = g_strconcat("compiles on LLVM ", oldest, NULL);
-    }
-    return findings_mark(store, finding->id, finding->state, finding->note, oldest, error);
+    return !oldest || findings_note_fix(store, finding, oldest, error);
 }
 
 bool retry_finding(Store *store, Finding *finding, const GPtrArray *compilers, GError **error)

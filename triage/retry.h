@@ -4,7 +4,7 @@
 #include "db/findings.h"
 
 /*
- * Records what each Compiler does with the finding's best case, in the finding and in the store. An open
- * finding is marked fixed if an LLVM newer than all on which it fails compiles every one of its cases.
+ * Records what each Compiler does with the finding's best case, in the finding and in the store. There, an
+ * open finding counts as fixed if an LLVM newer than all on which it fails compiles every one of its cases.
  */
 bool retry_finding(Store *store, Finding *finding, const GPtrArray *compilers, GError **error);

@@ -9,12 +9,21 @@ typedef struct {
     GBytes *bytes;
     Target target;
     char *text; /* as LLVM prints it, annotated; NULL until source_read() */
+    bool has_run_line;
+    const char *own_cpus; /* those that its functions name and are compiled for, interned; or NULL */
+    bool is_cpu_borrowed; /* the target has its CPU from them, as in clang and unlike in llc */
 } Source;
 
 /* Reads the file and nothing more. */
 Source *source_open(const char *path, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* What the file holds, or "" for bitcode. */
+const char *source_own_text(const Source *source);
+/* What to give a compiler: the file's own bytes, unless its attributes are overridden. After source_read().
+ */
+GBytes *source_module(const Source *source);
 
 /*
  * Settles the target: that of the file's first `; RUN: llc` line, else of its triple and function attributes,

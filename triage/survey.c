@@ -30,7 +30,7 @@ Outcome *survey_attempt(Compiler *compiler, const Target *target, const char *ir
         return outcome_new(KIND_INVALID, problem->message);
     }
     Outcome *outcome = compiler_compile(compiler, &tried, ir, COMPILE_FRESH);
-    if (outcome->kind == KIND_BAD_OUTPUT && strstr(outcome->message, " is not an intrinsic of this LLVM")) {
+    if (outcome_is_unknown_intrinsic(outcome)) {
         outcome->kind = KIND_INVALID;
     }
     return outcome;

@@ -5,6 +5,7 @@
 #include "generator/constant.h"
 #include "generator/edit.h"
 #include "triage/batch.h"
+#include "triage/langref.h"
 #include "triage/needs.h"
 
 #include <string.h>
@@ -244,12 +245,35 @@ static bool is_refusal(const Outcome *outcome)
             !text_matches(outcome->message, "^(?:unable to|Broken|Found \\d)"));
 }
 
+/* Where the intrinsic compiles, its vectors may still fail as arguments, which is another matter. */
+static bool try_needs_in_memory(const Hearing *hearing, const Instruction *call)
+{
+    const Backend *backend = target_backend(&hearing->failure->target);
+    if (backend->is_gpu || !strchr(call->text, '<')) {
+        return false;
+    }
+    g_autoptr(Program) program = edit_isolate(hearing->failure->program, NULL, call, backend, true);
+    edit_pass_in_memory(program, PROGRAM_FUNCTION(program, 0), backend);
+    g_autofree char *ir = program_text(program);
+    g_autoptr(Outcome) here = compiler_compile(hearing->judge->compiler, &hearing->failure->target, ir, 0);
+    Target found;
+    if (!kind_is_failure(here->kind) ||
+        !needs_find(hearing->judge->compiler, &hearing->failure->target, ir, NEEDS_USUAL, &found)) {
+        return false;
+    }
+    hearing->one->needs = needs_flags(&hearing->failure->target, &found);
+    g_autofree char *flags = text_shell_join(hearing->one->needs);
+    rule(hearing, VERDICT_NEEDS_FEATURE, "With its vectors in memory, the call compiles with `%s`.", flags);
+    return true;
+}
+
 static void judge_target_intrinsic(const Hearing *hearing, const Instruction *call)
 {
     bool is_new = false;
     Record *record = find_record(hearing, call->operation, &is_new);
     if (try_needs(hearing, record->here || record->has_looked_elsewhere ? NEEDS_NEWEST : NEEDS_USUAL,
-                  record)) {
+                  record) ||
+        try_needs_in_memory(hearing, call)) {
         return;
     }
     if (is_refusal(hearing->failure->outcome)) {
@@ -275,16 +299,26 @@ static void judge_target_intrinsic(const Hearing *hearing, const Instruction *ca
              intrinsic->reason ? intrinsic->reason : "its overloaded types allow too many to try them all");
     } else if (!is_new || !try_needs(hearing, NEEDS_EVERY, record)) {
         rule(hearing, VERDICT_BUG,
-             "The intrinsic compiles on no CPU, with none of the types and constants tried: a pattern is "
-             "missing.");
+             "The intrinsic compiles with none of the CPUs, features, types and constants tried: a pattern "
+             "is missing.");
     }
+}
+
+/* Such a flag has the back end use instructions that only a feature provides. */
+static bool asks_for_feature(const Target *target)
+{
+    return target->flags && text_matches(target->flags, "^-(?:exception-model=|[a-z0-9]+-enable-)");
 }
 
 static bool is_gated(const Hearing *hearing)
 {
     const Failure *failure = hearing->failure;
     const Instruction *instruction = hearing->culprit->instruction;
-    return target_backend(&failure->target)->extension_flag ||
+    /* Another CPU may have more registers, but the assembly was written for this one. */
+    if (strstr(failure->outcome->message, "more registers than available")) {
+        return false;
+    }
+    return target_backend(&failure->target)->extension_flag || asks_for_feature(&failure->target) ||
            text_matches(failure->outcome->message,
                         "(?i)\\brequires?\\b|introduced in|\\bon this\\b|subtarget|\\benabled?\\b") ||
            (instruction &&
@@ -347,8 +381,11 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
     const Instruction *call = find_target_intrinsic(failure);
     bool is_crash = outcome->kind >= KIND_ASSERTION && outcome->kind <= KIND_OUT_OF_MEMORY;
     bool is_new = false;
-    if (outcome->kind == KIND_BAD_OUTPUT) {
-        bool is_unknown_name = strstr(outcome->message, "is not an intrinsic") != NULL;
+    g_autofree char *objection = langref_objection(failure->program);
+    if (objection) {
+        rule(&hearing, VERDICT_UNSUPPORTED, "%s", objection);
+    } else if (outcome->kind == KIND_BAD_OUTPUT) {
+        bool is_unknown_name = outcome_is_unknown_intrinsic(outcome);
         rule(&hearing, is_unknown_name ? VERDICT_UNSUPPORTED : VERDICT_BUG, "%s",
              is_unknown_name ? "The IR was written for another LLVM, or the name is misspelt."
                              : "Valid IR gives output that is not valid.");

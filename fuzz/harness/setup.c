@@ -1,7 +1,7 @@
 #include "fuzz/harness/setup.h"
 
-#include "codegen/file.h"
 #include "codegen/machine.h"
+#include "codegen/output.h"
 #include "codegen/profile.h"
 #include "fuzz/wire.h"
 
@@ -62,7 +62,7 @@ Catalogue *setup_catalogue(GError **error)
     g_autoptr(Compiler) compiler = setup_compiler(&target, error);
     g_autoptr(Catalogue) catalogue = compiler ? catalogue_load(compiler, &target, error) : NULL;
     g_autofree char *text = catalogue && path ? json_dumps(catalogue_json(catalogue), JSON_COMPACT) : NULL;
-    return !text || file_write(path, text, -1, error) ? g_steal_pointer(&catalogue) : NULL;
+    return !text || output_write(path, OUTPUT_JSON, text, -1, error) ? g_steal_pointer(&catalogue) : NULL;
 }
 
 void setup_quit(const char *why)

@@ -70,5 +70,7 @@ WRAP_VALUE(LLVMOpcode, GetConstOpcode, LLVMIsAConstantExpr(v));
 WRAP(LLVMAttributeRef, CreateEnumAttribute, (LLVMContextRef c, unsigned kind, uint64_t value),
      (c, kind, value), attribute_takes(kind, value));
 WRAP(uint64_t, GetEnumAttributeValue, (LLVMAttributeRef a), (a), LLVMIsEnumAttribute(a));
+WRAP(const char *, GetStringAttributeKind, (LLVMAttributeRef a, unsigned *length), (a, length),
+     LLVMIsStringAttribute(a));
 WRAP(const char *, GetStringAttributeValue, (LLVMAttributeRef a, unsigned *length), (a, length),
      LLVMIsStringAttribute(a));

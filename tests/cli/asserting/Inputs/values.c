@@ -80,6 +80,17 @@ WRAP(LLVMBasicBlockRef, AppendBasicBlockInContext, (LLVMContextRef c, Value v, c
      (c, v, name), LLVMIsAFunction(v));
 WRAP(void, GetParams, (Value v, Value *parameters), (v, parameters), LLVMIsAFunction(v));
 WRAP_VALUE(unsigned, CountParams, LLVMIsAFunction(v));
+WRAP_VALUE(unsigned, CountBasicBlocks, LLVMIsAFunction(v));
+WRAP_VALUE(LLVMBool, HasPersonalityFn, LLVMIsAFunction(v));
+WRAP_VALUE(Value, GetPreviousInstruction, LLVMIsAInstruction(v));
+WRAP_VALUE(Value, GetParentCatchSwitch, LLVMIsACatchPadInst(v));
+WRAP_VALUE(unsigned, GetNumSuccessors, LLVMIsATerminatorInst(v));
+WRAP(LLVMBasicBlockRef, GetSuccessor, (Value v, unsigned i), (v, i), i < LLVMGetNumSuccessors(v));
+WRAP(unsigned, GetAttributeCountAtIndex, (Value v, LLVMAttributeIndex i), (v, i), LLVMIsAFunction(v));
+WRAP(void, GetAttributesAtIndex, (Value v, LLVMAttributeIndex i, LLVMAttributeRef *a), (v, i, a),
+     LLVMIsAFunction(v));
+WRAP(void, RemoveStringAttributeAtIndex, (Value v, LLVMAttributeIndex i, const char *key, unsigned length),
+     (v, i, key, length), LLVMIsAFunction(v));
 WRAP_VALUE(unsigned, GetFunctionCallConv, LLVMIsAFunction(v));
 WRAP(void, SetFunctionCallConv, (Value v, unsigned convention), (v, convention), LLVMIsAFunction(v));
 WRAP(void, AddAttributeAtIndex, (Value v, LLVMAttributeIndex i, LLVMAttributeRef a), (v, i, a),
@@ -114,6 +125,10 @@ WRAP(void, AddIncoming, (Value v, Value *values, LLVMBasicBlockRef *blocks, unsi
      (v, values, blocks, count), LLVMIsAPHINode(v) && all_have_type(values, count, LLVMTypeOf(v)));
 
 WRAP_VALUE(Value, GetCalledValue, is_call(v));
+WRAP(unsigned, GetCallSiteAttributeCount, (Value v, LLVMAttributeIndex i), (v, i), is_call(v));
+WRAP(void, GetCallSiteAttributes, (Value v, LLVMAttributeIndex i, LLVMAttributeRef *a), (v, i, a), is_call(v));
+WRAP(void, RemoveCallSiteStringAttribute, (Value v, LLVMAttributeIndex i, const char *key, unsigned length),
+     (v, i, key, length), is_call(v));
 WRAP_VALUE(unsigned, GetNumArgOperands, is_call(v) || LLVMIsAFuncletPadInst(v));
 WRAP(void, SetInstructionCallConv, (Value v, unsigned convention), (v, convention), is_call(v));
 WRAP(void, AddCallSiteAttribute, (Value v, LLVMAttributeIndex i, LLVMAttributeRef a), (v, i, a),

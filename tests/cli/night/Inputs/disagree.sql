@@ -1,7 +1,9 @@
 -- Changes the shared rows but few of their times, so that merging has ties to break.
 UPDATE campaigns SET seconds = seconds + 1, runs = runs - 1;
 UPDATE findings SET first_campaign = '0', last_seen = last_seen + 1;
-UPDATE findings SET state = 'duplicate', note = 'tie' WHERE state = 'wontfix';
+UPDATE findings SET state = 'duplicate' WHERE state = 'wontfix';
+UPDATE notes SET replaced = 1 WHERE note LIKE 'http%';
+INSERT INTO fixes SELECT id, 1, '23.1.0', 2 FROM findings;
 UPDATE aliases SET finding = (SELECT max(id) FROM findings);
 UPDATE cases SET log = 'other', fallback = iif(fallback IS NULL, 'other', NULL);
 UPDATE cases SET size = size - 1 WHERE rowid % 3 = 0;

@@ -29,7 +29,8 @@ INSERT INTO support (llvm, llc_args, form, target, operation, types, kind, findi
 CREATE TEMP TABLE markup AS SELECT '</script><!--<script><img src=x onerror=alert(1)>&amp; {{data}} é' AS text;
 UPDATE cases SET title = text, ir = text, log = text, backtrace = text, evidence = text, types = text, pass = text
   FROM markup WHERE finding = '000000000001';
-UPDATE findings SET note = 'javascript:alert(1)', state = 'reported' WHERE id = '000000000001';
+UPDATE findings SET state = 'reported' WHERE id = '000000000001';
+INSERT INTO notes VALUES ('000000000001', 1, 'javascript:alert(1)', 0);
 UPDATE support SET operation = text, types = text FROM markup WHERE operation = 'op0000';
 INSERT INTO results (finding, llvm, kind, message, tried) VALUES
   ('000000000001', '19.1.7', 'ok', '', 0), ('000000000001', '22.1.0', 'fatal', 'm', 0);
