@@ -210,11 +210,11 @@ void module_compile_job(Job *job)
     }
     bool wants_object = json_is_true(json_object_get(job->arguments, "object"));
     bool wants_assembly = json_is_true(json_object_get(job->arguments, "assembly"));
-    /* A campaign's bulk goes without the verifier and the comments, for speed. */
+    /* A campaign's bulk goes without the comments, for speed. */
     Emission emission = {wants_object     ? EMIT_OBJECT
                          : wants_assembly ? EMIT_ASSEMBLY
                                           : pipeline_flagged_type(),
-                         !wants_coverage, !wants_coverage && target_is_verbose(job->target)};
+                         !wants_coverage && target_is_verbose(job->target)};
     LLVMMemoryBufferRef buffer = pipeline_emit(find_pipeline(job, module), module, emission);
     if (!buffer) {
         job_fail(job, KIND_INVALID, "this target cannot write that type of file");

@@ -98,8 +98,8 @@ static bool add_passes_as_llc(void *machine, void *manager, void *output, void *
 
     module_info = llvm.allocate(OBJECT_WORDS * sizeof(void *));
     llvm.construct_module_info(module_info, machine);
-    if (emitting->add_passes(machine, manager, output, dwo_output, (int)emission_wanted.type,
-                             !emission_wanted.is_verified, module_info)) {
+    if (emitting->add_passes(machine, manager, output, dwo_output, (int)emission_wanted.type, false,
+                             module_info)) {
         return true;
     }
 

@@ -23,7 +23,6 @@ typedef enum {
 
 typedef struct {
     EmitType type;
-    bool is_verified; /* the IR is verified again before instruction selection */
     bool is_verbose;
 } Emission;
 

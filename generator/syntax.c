@@ -114,11 +114,13 @@ bool syntax_next_comment(const char *text, Comment *comment)
     return false;
 }
 
+#define DIRECTIVE "(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE|CHECK(?:[-{][\\w{},-]{0,40})?)"
+
 char *syntax_defuse(const char *text)
 {
     /* A label gets quotes, so that it can have an escape. */
-    g_autofree char *labels = text_replace(text, "^([\\w.$-]*[A-Z]{3}):", "\"\\1\":");
-    return text_replace(labels, "(?<=[A-Z]{3}):", "\\\\3A");
+    g_autofree char *labels = text_replace(text, "^([\\w.$-]*" DIRECTIVE "):", "\"\\1\":");
+    return text_replace(labels, "(" DIRECTIVE "):", "\\1\\\\3A");
 }
 
 unsigned syntax_most_lanes(const char *text, unsigned limit)

@@ -1,6 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250 < %s
 ; [AMDGPU] Cannot select bswap from llvm.vp.bswap + store (bug)
-; EXPECT 22: cannot-select: Cannot select: bswap
+; EXPECT 22: fatal: Broken function found, compilation aborted!
 define void @f(<2 x i1> %a0, i32 %a1, ptr addrspace(1) %a2) {
   %v0 = call <2 x i1> @llvm.vp.bswap.v2i1(<2 x i1> %a0, <2 x i1> %a0, i32 %a1)
   store <2 x i1> %v0, ptr addrspace(1) %a2

@@ -1,6 +1,6 @@
 ; RUN: llc -mtriple=spirv64-unknown-unknown < %s
 ; [SPIR-V] SIGSEGV in 'InstructionSelect' on br + extractvalue + fptrunc + getelementptr + llvm.spv.thread.id + ... (bug)
-; EXPECT 22: signal: InstructionSelect
+; EXPECT 22: fatal: Broken function found, compilation aborted!
 define void @f([3 x float] %a0, ptr addrspace(1) %a1, i32 %a2, i1 %a3, ptr addrspace(1) %a4, i64 %a5, float %a6, ptr addrspace(1) %a7, i32 %a8, i32 %a9) {
 bb0:
   br i1 %a3, label %bb1, label %bb2

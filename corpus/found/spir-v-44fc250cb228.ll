@@ -1,6 +1,6 @@
 ; RUN: llc -mtriple=spirv64-unknown-unknown < %s
 ; [SPIR-V] SIGSEGV in 'SPIRV pre legalizer' on br + phi + select (bug)
-; EXPECT 22: signal: SPIRV pre legalizer
+; EXPECT 22: fatal: Broken function found, compilation aborted!
 define [1 x float] @f(i1 %a0, i1 %a1, [1 x float] %a2, [1 x float] %a3) {
 bb0:
   br i1 %a0, label %bb2, label %bb1
