@@ -40,25 +40,24 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.74)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET GLOBAL sqlite3)
+find_library(ZYDIS Zydis REQUIRED)
 
 # Only the headers: libLLVM is loaded at run time and must never also be linked.
 find_path(LLVM_C_INCLUDE_DIR llvm-c/Core.h PATHS /usr/lib/llvm-22/include NO_DEFAULT_PATH REQUIRED)
 add_library(llvm_headers INTERFACE)
 target_include_directories(llvm_headers SYSTEM INTERFACE ${LLVM_C_INCLUDE_DIR})
 
-# A layer is a static library of one folder's C files, linked to the layers that it may include.
+# A layer is a static library of one folder's C files, but for those of subfolders that build themselves.
+# scripts/check-includes keeps each from including those above it.
 function(add_layer name)
-    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
-    if(sources)
-        add_library(layer_${name} STATIC ${sources})
-        target_link_libraries(layer_${name} PUBLIC ${ARGN})
-    else()
-        add_library(layer_${name} INTERFACE)
-        target_link_libraries(layer_${name} INTERFACE ${ARGN})
-    endif()
+    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c ${name}/*/*.c)
+    add_library(layer_${name} STATIC ${sources})
+    target_link_libraries(layer_${name} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(codegen llvm_headers PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
+add_layer(base PkgConfig::GLIB PkgConfig::JANSSON)
+add_layer(ir layer_base)
+add_layer(codegen layer_ir llvm_headers ${ZYDIS} ${CMAKE_DL_LIBS} m)
 add_layer(generator layer_codegen)
 add_layer(db layer_generator PkgConfig::SQLITE)
 add_layer(reports layer_db)
@@ -71,11 +70,8 @@ embed_page(layer_reports)
 configure_file(scripts/triage-link-llvm bin/triage-link-llvm COPYONLY)
 install(PROGRAMS scripts/triage-link-llvm TYPE BIN)
 
-file(GLOB parts CONFIGURE_DEPENDS cli/CMakeLists.txt fallback/CMakeLists.txt triage/*/CMakeLists.txt
-     fuzz/*/CMakeLists.txt)
-foreach(part ${parts})
-    cmake_path(GET part PARENT_PATH folder)
-    add_subdirectory(${folder})
+foreach(part fallback values fuzz/engines/harness fuzz/engines/afl fuzz/engines/libfuzzer cli)
+    add_subdirectory(${part})
 endforeach()
 if(BUILD_TESTING OR TRIAGE_BENCH)
     add_subdirectory(bench)

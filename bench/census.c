@@ -1,12 +1,12 @@
 /* Lowers each case of the sweep that fails and that the expansions are meant to cover, and counts the ends.
  * Exits 1 if any is left for another reason than the two that admit no faithful expansion. */
-#include "codegen/process.h"
-#include "codegen/profile.h"
-#include "codegen/text.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "codegen/target/profile.h"
 #include "codegen/validate.h"
-#include "generator/catalogue.h"
-#include "triage/lower.h"
-#include "triage/verify.h"
+#include "generator/catalogue/catalogue.h"
+#include "triage/lower/lower.h"
+#include "triage/lower/verify.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 #include "cli/command.h"
 
+#include "base/file.h"
 #include "cli/check_log.h"
-#include "codegen/file.h"
 #include "db/campaigns.h"
 #include "reports/fields.h"
-#include "triage/audit.h"
+#include "triage/check/check.h"
 
 #include <stdio.h>
 
@@ -118,9 +118,10 @@ static bool check_file(Check *check, const char *path, GError **error)
             return false;
         }
         g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(GPtrArray) diagnoses = audit(&(AuditPlan){compilers, chosen, validates, check->store,
-                                                            check->campaign, spell_options, check->options},
-                                               source, remarks, &problem);
+        g_autoptr(GPtrArray) diagnoses =
+            check_module(&(CheckPlan){compilers, chosen, validates, check->store, check->campaign,
+                                      spell_options, check->options},
+                         source, remarks, &problem);
         if (diagnoses) {
             check->modules++;
             print_diagnoses(check, source, diagnoses, remarks);

@@ -1,13 +1,13 @@
 #include "cli/check_log.h"
 
-#include "codegen/file.h"
-#include "codegen/machine.h"
-#include "codegen/text.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "codegen/target/machine.h"
 #include "reports/diagnostics.h"
 #include "reports/fields.h"
 #include "triage/investigate.h"
-#include "triage/recreate.h"
-#include "triage/survey.h"
+#include "triage/log/recreate.h"
+#include "triage/versions/try_case.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,26 +15,26 @@
 static const char how_to_get_ir[] = "Check the module itself: clang writes it with -S -emit-llvm, rustc with "
                                     "--emit=llvm-ir, and Julia with @device_code_llvm.";
 
-static bool choose_target(Options *options, const Clue *clue, Target *target, GError **error)
+static bool choose_target(Options *options, const LogError *logged, Target *target, GError **error)
 {
     Target chosen;
     if (!options_file_target(options, &chosen, error)) {
         return false;
     }
     /* As with a RUN line, a target on the command line replaces the log's whole. */
-    *target = chosen.triple || chosen.architecture ? (Target){0} : clue->target;
+    *target = chosen.triple || chosen.architecture ? (Target){0} : logged->target;
     target_overlay(target, &chosen);
     if (!target_settle(target)) {
         return error_set(error, "does not name its target; give -t NAME or -mtriple=TRIPLE");
     }
     if (!target->selector && !target_uses_global_isel(target)) {
-        target->selector = clue->target.selector;
+        target->selector = logged->target.selector;
     }
     target->selector = target_backend(target)->has_only_global_isel ? chosen.selector : target->selector;
     return true;
 }
 
-static Case *find_case(const Clue *clue, Compiler *compiler, const Target *chosen, GError **error)
+static Case *find_case(const LogError *logged, Compiler *compiler, const Target *chosen, GError **error)
 {
     Target own = *chosen;
     const Target *target = &own;
@@ -49,7 +49,7 @@ static Case *find_case(const Clue *clue, Compiler *compiler, const Target *chose
         return NULL;
     }
     g_autoptr(Catalogue) catalogue = catalogue_load(lender ? lender : compiler, target, error);
-    g_autoptr(Failure) failure = catalogue ? recreate(clue, compiler, target, catalogue, error) : NULL;
+    g_autoptr(Failure) failure = catalogue ? recreate(logged, compiler, target, catalogue, error) : NULL;
     if (!failure) {
         g_autofree char *flags = target_command_line(target);
         if (catalogue) {
@@ -64,14 +64,16 @@ static Case *find_case(const Clue *clue, Compiler *compiler, const Target *chose
 }
 
 /* The log's own version goes first, then the others from the last given. */
-static Case *find_on_any(const Clue *clue, const GPtrArray *compilers, const Target *target, GError **error)
+static Case *find_on_any(const LogError *logged, const GPtrArray *compilers, const Target *target,
+                         GError **error)
 {
     g_autoptr(GError) first = NULL;
     for (int wants_own = 1; wants_own >= 0; wants_own--) {
         for (guint i = compilers->len; i-- > 0;) {
             Compiler *compiler = compilers->pdata[i];
-            bool is_own = g_strcmp0(compiler_label(compiler), clue->llvm) == 0;
-            Case *one = is_own == wants_own ? find_case(clue, compiler, target, first ? NULL : &first) : NULL;
+            bool is_own = g_strcmp0(compiler_label(compiler), logged->llvm) == 0;
+            Case *one =
+                is_own == wants_own ? find_case(logged, compiler, target, first ? NULL : &first) : NULL;
             if (one) {
                 return one;
             }
@@ -83,23 +85,24 @@ static Case *find_on_any(const Clue *clue, const GPtrArray *compilers, const Tar
         return NULL;
     }
     g_autofree char *version =
-        clue->llvm ? g_strdup_printf("The log is from LLVM %s.", clue->llvm)
-                   : g_strdup("The log does not say which LLVM printed it; --llvm all tries each.");
-    (void)error_set(error, "cannot build a case for: %s\n  %s\n%s\n%s", clue->outcome->message,
+        logged->llvm ? g_strdup_printf("The log is from LLVM %s.", logged->llvm)
+                     : g_strdup("The log does not say which LLVM printed it; --llvm all tries each.");
+    (void)error_set(error, "cannot build a case for: %s\n  %s\n%s\n%s", logged->outcome->message,
                     first->message, version, how_to_get_ir);
     return NULL;
 }
 
 /* "no libcall available for fexp" is true of several types; a routine's name or a plain intrinsic's is not.
  */
-static bool leaves_types_open(const Clue *clue, const Case *one)
+static bool leaves_types_open(const LogError *logged, const Case *one)
 {
     g_autofree char *plain_call = g_strconcat("@", one->operation, "(", NULL);
-    return !clue->types->len && !g_str_equal(one->types, "void") && !strstr(one->ir, plain_call) &&
-           !text_matches(clue->outcome->message, "external symbol|built-in function");
+    return !logged->types->len && !g_str_equal(one->types, "void") && !strstr(one->ir, plain_call) &&
+           !text_matches(logged->outcome->message, "external symbol|built-in function");
 }
 
-static void print_case(const Options *options, const char *path, const Clue *clue, const GPtrArray *diagnoses)
+static void print_case(const Options *options, const char *path, const LogError *logged,
+                       const GPtrArray *diagnoses)
 {
     const Case *one = ((Diagnosis *)diagnoses->pdata[0])->one;
     g_autofree char *ir = case_file_text(one);
@@ -111,25 +114,25 @@ static void print_case(const Options *options, const char *path, const Clue *clu
     }
     g_autofree char *text = diagnostics_text(diagnoses, "case.ll");
     printf("%s  this case.ll gives the same error%s:\n\n%s", text,
-           leaves_types_open(clue, one) ? "; the log names no type, so yours may differ" : "", ir);
+           leaves_types_open(logged, one) ? "; the log names no type, so yours may differ" : "", ir);
 }
 
 static bool explain_log(Options *options, const char *name, const char *log, GError **error)
 {
-    g_autoptr(Clue) clue = clue_read(log);
-    if (!clue) {
+    g_autoptr(LogError) logged = log_error_read(log);
+    if (!logged) {
         return error_set(error,
                          "holds no error of an LLVM back end, such as `LLVM ERROR:` or `error in backend:`");
     }
-    if (clue->outcome->kind == KIND_SIGNAL || clue->outcome->kind == KIND_OUT_OF_MEMORY) {
+    if (logged->outcome->kind == KIND_SIGNAL || logged->outcome->kind == KIND_OUT_OF_MEMORY) {
         return error_set(error, "tells of a crash%s%s%s, but names no operation or type.\n%s",
-                         *clue->outcome->pass ? " in '" : "", clue->outcome->pass,
-                         *clue->outcome->pass ? "'" : "", how_to_get_ir);
+                         *logged->outcome->pass ? " in '" : "", logged->outcome->pass,
+                         *logged->outcome->pass ? "'" : "", how_to_get_ir);
     }
     Target target;
     g_autoptr(GPtrArray) compilers =
-        choose_target(options, clue, &target, error) ? options_compilers(options, &target, error) : NULL;
-    Case *one = compilers ? find_on_any(clue, compilers, &target, error) : NULL;
+        choose_target(options, logged, &target, error) ? options_compilers(options, &target, error) : NULL;
+    Case *one = compilers ? find_on_any(logged, compilers, &target, error) : NULL;
     if (!one) {
         return false;
     }
@@ -142,10 +145,11 @@ static bool explain_log(Options *options, const char *name, const char *log, GEr
     }
     json_array_append_new(diagnosis->locations, json_pack("{s:n, s:o, s:n, s:n}", "function", "file",
                                                           json_text(name), "line", "column"));
-    if (compilers->len > 1 && !survey_case(compilers, &one->target, one->ir, diagnosis->results, error)) {
+    if (compilers->len > 1 &&
+        !try_case_on_each(compilers, &one->target, one->ir, diagnosis->results, error)) {
         return false;
     }
-    print_case(options, name, clue, diagnoses);
+    print_case(options, name, logged, diagnoses);
     return true;
 }
 

@@ -1,8 +1,8 @@
-#include "triage/export.h"
+#include "triage/replay/export.h"
 #include "cli/command.h"
 #include "cli/filter.h"
 #include "db/campaigns.h"
-#include "triage/expectation.h"
+#include "triage/replay/expectation.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/filter.h"
 
-#include "codegen/profile.h"
-#include "codegen/text.h"
+#include "base/text.h"
+#include "codegen/target/profile.h"
 #include "db/campaigns.h"
 #include "db/findings.h"
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "codegen/text.h"
+#include "base/text.h"
 #include "db/findings.h"
 #include "fuzz/campaign.h"
 #include "reports/fields.h"
@@ -117,10 +117,11 @@ static ExitStatus run(Options *options, GError **error)
         return command_fail(error, "--runs must be at least 1");
     }
     plan.runs = MAX(runs, 0);
-    g_autoptr(GArray) sites =
-        !time_text || parse_time(time_text, &plan.seconds, error) ? options_sites(options, error) : NULL;
-    g_autoptr(Store) store = sites ? options_open_store(options, STORE_CREATE, error) : NULL;
-    plan.sites = sites;
+    g_autoptr(GArray) fuzz_targets = !time_text || parse_time(time_text, &plan.seconds, error)
+                                         ? options_fuzz_targets(options, error)
+                                         : NULL;
+    g_autoptr(Store) store = fuzz_targets ? options_open_store(options, STORE_CREATE, error) : NULL;
+    plan.fuzz_targets = fuzz_targets;
     plan.store = store;
     gint64 start_us = g_get_real_time();
     g_autoptr(json_t) summary = store ? campaign_run(&plan, error) : NULL;

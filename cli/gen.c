@@ -25,22 +25,22 @@ static ExitStatus run(Options *options, GError **error)
     if (size < 1 || size > MAX_SIZE) {
         return command_fail(error, "--size %d: choose from 1 to %d", size, MAX_SIZE);
     }
-    g_autoptr(GArray) sites = options_sites(options, error);
-    if (!sites || !sites_load_catalogues(g_array_set_size(sites, 1), 1, error)) {
+    g_autoptr(GArray) fuzz_targets = options_fuzz_targets(options, error);
+    if (!fuzz_targets || !fuzz_targets_load_catalogues(g_array_set_size(fuzz_targets, 1), 1, error)) {
         return EXIT_ERROR;
     }
-    const Site *site = SITE(sites, 0);
+    const FuzzTarget *fuzz_target = FUZZ_TARGET(fuzz_targets, 0);
     g_autoptr(GRand) random =
         g_rand_new_with_seed_array((guint32[]){(guint32)seed, (guint32)(seed >> 32)}, 2);
     g_autoptr(GPtrArray) target_forms =
-        lacks_target_intrinsics ? NULL : catalogue_target_forms(site->catalogue);
+        lacks_target_intrinsics ? NULL : catalogue_target_forms(fuzz_target->catalogue);
     g_autoptr(Program) program =
-        generator_program(&(Generator){site->catalogue, random, NULL, target_forms}, size);
+        generator_program(&(Generator){fuzz_target->catalogue, random, NULL, target_forms}, size);
     g_autofree char *body = program_text(program);
     g_autofree char *ir =
         g_strdup_printf("target datalayout = \"%s\"\ntarget triple = \"%s\"\n\n%s",
-                        catalogue_dialect(site->catalogue)->layout, site->target.triple, body);
-    g_autofree char *text = case_file_text(&(Case){.target = site->target, .ir = ir});
+                        catalogue_dialect(fuzz_target->catalogue)->layout, fuzz_target->target.triple, body);
+    g_autofree char *text = case_file_text(&(Case){.target = fuzz_target->target, .ir = ir});
     fputs(text, stdout);
     return EXIT_DONE;
 }

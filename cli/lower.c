@@ -1,15 +1,15 @@
 #include "cli/command.h"
 
-#include "codegen/file.h"
+#include "base/file.h"
+#include "base/output.h"
+#include "base/text.h"
 #include "codegen/module.h"
-#include "codegen/output.h"
-#include "codegen/text.h"
-#include "generator/type.h"
+#include "ir/type.h"
 #include "reports/fields.h"
-#include "triage/expand.h"
-#include "triage/lower.h"
-#include "triage/miscompile.h"
-#include "triage/source.h"
+#include "triage/input/source.h"
+#include "triage/lower/expand.h"
+#include "triage/lower/lower.h"
+#include "triage/lower/miscompile.h"
 
 #include <stdio.h>
 #include <string.h>

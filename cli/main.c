@@ -1,9 +1,9 @@
 /* Picks the subcommand, and prints its error if it has one. */
 #include "cli/command.h"
 
+#include "base/process.h"
+#include "base/terminal.h"
 #include "cli/filter.h"
-#include "codegen/process.h"
-#include "codegen/terminal.h"
 
 #include <errno.h>
 #include <locale.h>

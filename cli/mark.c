@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "codegen/text.h"
+#include "base/text.h"
 #include "db/findings.h"
 #include "reports/fields.h"
 

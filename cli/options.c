@@ -1,11 +1,11 @@
 #include "cli/options.h"
 
+#include "base/text.h"
 #include "cli/filter.h"
-#include "codegen/flags.h"
 #include "codegen/library.h"
-#include "codegen/machine.h"
-#include "codegen/profile.h"
-#include "codegen/text.h"
+#include "codegen/target/flags.h"
+#include "codegen/target/machine.h"
+#include "codegen/target/profile.h"
 
 #include <string.h>
 
@@ -341,23 +341,23 @@ static GArray *choose_targets(Options *options, bool is_campaign, GError **error
     return without_repeats(chosen, overrides);
 }
 
-GArray *options_sites(Options *options, GError **error)
+GArray *options_fuzz_targets(Options *options, GError **error)
 {
     g_autoptr(GArray) targets = choose_targets(options, true, error);
-    g_autoptr(GArray) sites = targets ? sites_new() : NULL;
+    g_autoptr(GArray) fuzz_targets = targets ? fuzz_targets_new() : NULL;
     for (guint i = 0; targets && i < targets->len; i++) {
-        Site site = {.target = g_array_index(targets, Target, i)};
-        if (!target_settle(&site.target)) {
+        FuzzTarget fuzz_target = {.target = g_array_index(targets, Target, i)};
+        if (!target_settle(&fuzz_target.target)) {
             (void)error_set(error, "-mtriple is empty");
             return NULL;
         }
-        site.compiler = options_compiler(options, &site.target, error);
-        if (!site.compiler || !machine_validate(site.compiler, &site.target, error)) {
+        fuzz_target.compiler = options_compiler(options, &fuzz_target.target, error);
+        if (!fuzz_target.compiler || !machine_validate(fuzz_target.compiler, &fuzz_target.target, error)) {
             return NULL;
         }
-        g_array_append_val(sites, site);
+        g_array_append_val(fuzz_targets, fuzz_target);
     }
-    return g_steal_pointer(&sites);
+    return g_steal_pointer(&fuzz_targets);
 }
 
 GArray *options_file_targets(Options *options, GError **error)

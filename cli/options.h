@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/store.h"
-#include "fuzz/site.h"
+#include "fuzz/fuzz_target.h"
 
 typedef enum {
     OPTIONS_JSON = 1 << 0,
@@ -46,8 +46,8 @@ Compiler *options_compiler(Options *options, const Target *target, GError **erro
 /* The same, where --llvm may be repeated or be "all". The caller frees the array only. */
 GPtrArray *options_compilers(Options *options, const Target *target, GError **error);
 
-/* For a campaign or a sweep: an array of Site, checked, without catalogues. */
-GArray *options_sites(Options *options, GError **error);
+/* For a campaign or a sweep: an array of FuzzTarget, checked, without catalogues. */
+GArray *options_fuzz_targets(Options *options, GError **error);
 /* For files: an array of Target, each to be laid over what a file says. Without -t it has only llc's flags.
  */
 GArray *options_file_targets(Options *options, GError **error);

@@ -1,10 +1,10 @@
 #include "cli/command.h"
 
-#include "codegen/file.h"
+#include "base/file.h"
+#include "base/output.h"
 #include "codegen/module.h"
-#include "codegen/output.h"
+#include "triage/input/source.h"
 #include "triage/investigate.h"
-#include "triage/source.h"
 
 #include <stdio.h>
 

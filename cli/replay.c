@@ -1,13 +1,13 @@
 #include "cli/command.h"
 
-#include "codegen/file.h"
-#include "codegen/output.h"
-#include "codegen/text.h"
+#include "base/file.h"
+#include "base/output.h"
+#include "base/text.h"
 #include "reports/fields.h"
 #include "reports/versions.h"
-#include "triage/expectation.h"
-#include "triage/replay.h"
-#include "triage/retry.h"
+#include "triage/replay/expectation.h"
+#include "triage/replay/replay.h"
+#include "triage/versions/retry.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "codegen/output.h"
+#include "base/output.h"
 #include "reports/html.h"
 
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include "reports/fields.h"
 #include "reports/markdown.h"
 #include "reports/reproducer.h"
-#include "triage/survey.h"
+#include "triage/versions/try_case.h"
 
 #include <stdio.h>
 
@@ -33,7 +33,7 @@ static bool try_versions(Options *options, Finding *finding, GError **error)
 {
     const Case *best = finding_best(finding);
     g_autoptr(GPtrArray) compilers = options_compilers(options, NULL, error);
-    return compilers && survey_case(compilers, &best->target, best->ir, finding->results, error);
+    return compilers && try_case_on_each(compilers, &best->target, best->ir, finding->results, error);
 }
 
 static ExitStatus run(Options *options, GError **error)

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "codegen/file.h"
+#include "base/file.h"
 #include "fuzz/sweep.h"
 #include "reports/fields.h"
 #include "reports/matrix.h"
@@ -36,7 +36,7 @@ static json_t *load_baseline(const SweepPlan *plan, GError **error)
         (void)error_set(error, "%s:%d: %s; a baseline is the output of `triage sweep --json`", baseline_path,
                         problem.line, problem.text);
     }
-    g_autoptr(json_t) names = sites_names(plan->sites);
+    g_autoptr(json_t) names = fuzz_targets_names(plan->fuzz_targets);
     g_auto(GStrv) targets = json_to_strv(names);
     g_autoptr(json_t) covered = json_array();
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -82,12 +82,13 @@ static ExitStatus print_changes(const Options *options, const json_t *baseline, 
 
 static ExitStatus run(Options *options, GError **error)
 {
-    g_autoptr(GArray) sites = options_sites(options, error);
-    SweepPlan plan = {sites,          NULL,       options->jobs,
+    g_autoptr(GArray) fuzz_targets = options_fuzz_targets(options, error);
+    SweepPlan plan = {fuzz_targets,   NULL,       options->jobs,
                       options->shard, operations, operations && !is_matrix_only,
                       is_matrix_only};
-    g_autoptr(json_t) baseline = sites && baseline_path ? load_baseline(&plan, error) : NULL;
-    if (!sites || (baseline_path && !baseline) || !sites_load_catalogues(sites, options->jobs, error) ||
+    g_autoptr(json_t) baseline = fuzz_targets && baseline_path ? load_baseline(&plan, error) : NULL;
+    if (!fuzz_targets || (baseline_path && !baseline) ||
+        !fuzz_targets_load_catalogues(fuzz_targets, options->jobs, error) ||
         !sweep_check_operations(&plan, error)) {
         return EXIT_ERROR;
     }

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "codegen/machine.h"
-#include "codegen/profile.h"
+#include "codegen/target/machine.h"
+#include "codegen/target/profile.h"
 #include "reports/fields.h"
 
 #include <stdio.h>
@@ -19,22 +19,23 @@ static void print_wrapped(const char *heading, char *const *words)
     putchar('\n');
 }
 
-static void print_site(const Site *site, bool in_detail, json_t *array)
+static void print_fuzz_target(const FuzzTarget *fuzz_target, bool in_detail, json_t *array)
 {
-    g_auto(GStrv) cpus = in_detail ? machine_cpus(site->compiler, &site->target) : NULL;
-    g_auto(GStrv) features = in_detail ? machine_features(site->compiler, &site->target) : NULL;
+    g_auto(GStrv) cpus = in_detail ? machine_cpus(fuzz_target->compiler, &fuzz_target->target) : NULL;
+    g_auto(GStrv) features = in_detail ? machine_features(fuzz_target->compiler, &fuzz_target->target) : NULL;
     if (array) {
-        json_t *json = target_to_json(&site->target);
+        json_t *json = target_to_json(&fuzz_target->target);
         json_object_update_new(json, json_pack("{s:o, s:b, s:o*, s:o*}", "llc_args",
-                                               target_arguments_json(&site->target), "gpu",
-                                               target_backend(&site->target)->is_gpu, "all_cpus",
+                                               target_arguments_json(&fuzz_target->target), "gpu",
+                                               target_backend(&fuzz_target->target)->is_gpu, "all_cpus",
                                                cpus ? json_from_strv(cpus) : NULL, "all_features",
                                                features ? json_from_strv(features) : NULL));
         json_array_append_new(array, json);
         return;
     }
-    g_autofree char *flags = target_command_line(&site->target);
-    printf("%-13s %-3s  %s\n", site->target.name, target_backend(&site->target)->is_gpu ? "gpu" : "", flags);
+    g_autofree char *flags = target_command_line(&fuzz_target->target);
+    printf("%-13s %-3s  %s\n", fuzz_target->target.name,
+           target_backend(&fuzz_target->target)->is_gpu ? "gpu" : "", flags);
     if (in_detail) {
         print_wrapped("CPUs", cpus);
         print_wrapped("Features", features);
@@ -52,26 +53,27 @@ static GArray *every_profile(Options *options, GError **error)
     }
     g_autoptr(GArray) builtins = profile_builtins(compiler);
     g_array_append_vals(profiles, builtins->data, builtins->len);
-    GArray *sites = sites_new();
+    GArray *fuzz_targets = fuzz_targets_new();
     for (guint i = 0; i < profiles->len; i++) {
-        Site site = {compiler, g_array_index(profiles, Target, i)};
-        g_array_append_val(sites, site);
+        FuzzTarget fuzz_target = {compiler, g_array_index(profiles, Target, i)};
+        g_array_append_val(fuzz_targets, fuzz_target);
     }
-    return sites;
+    return fuzz_targets;
 }
 
 static ExitStatus run(Options *options, GError **error)
 {
     bool in_detail = options->target_names || options->overrides.triple || options->overrides.architecture;
-    g_autoptr(GArray) sites = in_detail ? options_sites(options, error) : every_profile(options, error);
-    if (!sites) {
+    g_autoptr(GArray) fuzz_targets =
+        in_detail ? options_fuzz_targets(options, error) : every_profile(options, error);
+    if (!fuzz_targets) {
         return EXIT_ERROR;
     }
     g_autoptr(json_t) array = options->wants_json ? json_array() : NULL;
-    fprintf(stderr, "LLVM %s (%s)\n", compiler_version(SITE(sites, 0)->compiler),
-            compiler_path(SITE(sites, 0)->compiler));
-    for (guint i = 0; i < sites->len; i++) {
-        print_site(SITE(sites, i), in_detail, array);
+    fprintf(stderr, "LLVM %s (%s)\n", compiler_version(FUZZ_TARGET(fuzz_targets, 0)->compiler),
+            compiler_path(FUZZ_TARGET(fuzz_targets, 0)->compiler));
+    for (guint i = 0; i < fuzz_targets->len; i++) {
+        print_fuzz_target(FUZZ_TARGET(fuzz_targets, i), in_detail, array);
     }
     if (array) {
         fields_print(array);

@@ -1,10 +1,10 @@
 #include "cli/command.h"
 
-#include "codegen/machine.h"
-#include "codegen/process.h"
+#include "base/process.h"
+#include "codegen/target/machine.h"
 #include "db/findings.h"
 #include "reports/fields.h"
-#include "triage/verify.h"
+#include "triage/lower/verify.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "codegen/compiler.h"
 
-#include "codegen/channel.h"
+#include "base/channel.h"
+#include "base/process.h"
+#include "base/text.h"
 #include "codegen/library.h"
 #include "codegen/llc.h"
 #include "codegen/module.h"
-#include "codegen/process.h"
-#include "codegen/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -44,7 +44,7 @@ Limits compiler_limits(const Compiler *compiler);
 void compiler_set_limits(Compiler *compiler, Limits limits);
 
 /*
- * Cuts the time limit to a tenth, for work in bulk, where each hang would be waited out several times.
+ * Cuts the time limit to a tenth, for work in bundling, where each hang would be waited out several times.
  * Returns the full limit, under which a hang must be confirmed.
  */
 unsigned compiler_become_impatient(Compiler *compiler);

@@ -1,6 +1,6 @@
 #include "codegen/library.h"
 
-#include "codegen/text.h"
+#include "base/text.h"
 
 #include <glob.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Finds the libLLVM that the user means. */
 #pragma once
 
-#include "codegen/error.h"
+#include "base/error.h"
 
 /* Paths of the installed libraries from LLVM 15 on, one for each major version, oldest first. */
 GStrv library_installed(void);

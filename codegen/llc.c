@@ -1,8 +1,8 @@
 #include "codegen/llc.h"
 
+#include "base/process.h"
+#include "base/text.h"
 #include "codegen/module.h"
-#include "codegen/process.h"
-#include "codegen/text.h"
 
 #include <signal.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The loaded libLLVM as a table of pointers: `llvm.GetValueName2(...)`. Only helpers and workers have one. */
 #pragma once
 
-#include "codegen/error.h"
+#include "base/error.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>

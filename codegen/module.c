@@ -1,7 +1,7 @@
 #include "codegen/module.h"
 
-#include "codegen/coverage.h"
-#include "codegen/file.h"
+#include "base/file.h"
+#include "codegen/coverage/coverage.h"
 #include "codegen/pipeline.h"
 
 #include <malloc.h>

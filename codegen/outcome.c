@@ -1,7 +1,7 @@
 #include "codegen/outcome.h"
 
+#include "base/text.h"
 #include "codegen/signature.h"
-#include "codegen/text.h"
 
 #include <string.h>
 

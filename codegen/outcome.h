@@ -1,7 +1,7 @@
 /* How a compilation ended. The first error that the compiler reported is the one that counts. */
 #pragma once
 
-#include "codegen/json.h"
+#include "base/json.h"
 
 #include <stdbool.h>
 

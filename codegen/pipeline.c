@@ -4,8 +4,8 @@
  */
 #include "codegen/pipeline.h"
 
+#include "base/text.h"
 #include "codegen/llvm.h"
-#include "codegen/text.h"
 
 enum {
     OBJECT_WORDS = 2048,      /* more than any of these objects has */

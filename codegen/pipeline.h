@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "codegen/target.h"
+#include "codegen/target/target.h"
 
 #include <llvm-c/TargetMachine.h>
 

@@ -1,6 +1,6 @@
 #include "codegen/signature.h"
 
-#include "codegen/text.h"
+#include "base/text.h"
 
 /* Applied in order, each to the result of the last. */
 static const struct {

@@ -1,7 +1,7 @@
 #include "codegen/validate.h"
 
-#include "codegen/process.h"
-#include "codegen/text.h"
+#include "base/process.h"
+#include "base/text.h"
 
 #include <glib/gstdio.h>
 #include <sys/wait.h>

@@ -1,8 +1,8 @@
 #include "codegen/worker.h"
 
-#include "codegen/channel.h"
-#include "codegen/coverage.h"
-#include "codegen/process.h"
+#include "base/channel.h"
+#include "base/process.h"
+#include "codegen/coverage/coverage.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

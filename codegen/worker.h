@@ -6,7 +6,7 @@
 #pragma once
 
 #include "codegen/guard.h"
-#include "codegen/target.h"
+#include "codegen/target/target.h"
 
 typedef struct {
     const Target *target; /* NULL if the job was given none */

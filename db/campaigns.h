@@ -1,7 +1,7 @@
 /* What campaigns and sweeps leave in the database besides findings. Rows are JSON objects keyed by column. */
 #pragma once
 
-#include "codegen/json.h"
+#include "base/json.h"
 #include "db/store.h"
 
 /* Returns the new campaign's id, which is unique across machines. Takes over `targets`, an array of names. */

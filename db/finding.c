@@ -1,6 +1,6 @@
 #include "db/finding.h"
 
-#include "generator/syntax.h"
+#include "ir/syntax.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/outcome.h"
-#include "codegen/target.h"
+#include "codegen/target/target.h"
 
 /* In the order of `list`. */
 typedef enum {

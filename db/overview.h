@@ -1,7 +1,7 @@
 /* The database in summary, for the report. Rows are JSON objects keyed by column. */
 #pragma once
 
-#include "codegen/json.h"
+#include "base/json.h"
 #include "db/store.h"
 
 /*

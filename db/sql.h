@@ -1,7 +1,7 @@
 /* Running SQL, for db/ only. Values are always bound: `:name` takes that member of a JSON object. */
 #pragma once
 
-#include "codegen/json.h"
+#include "base/json.h"
 #include "db/store.h"
 
 /* `sql` is one statement and a literal. These take over `values`, which may be NULL. Arrays are bound as JSON

@@ -1,7 +1,7 @@
 /* The database file. Only the parent process has one open. docs/database.md describes the schema. */
 #pragma once
 
-#include "codegen/error.h"
+#include "base/error.h"
 
 typedef struct Store Store;
 

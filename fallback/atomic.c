@@ -77,11 +77,11 @@ typedef struct {
     const Kind *kind;
 } Access;
 
-static Access access_of(Emitter *e, const Site *site)
+static Access access_of(Emitter *e, const Op *op)
 {
-    Value original = site->instruction;
-    Type type = site_type(site);
-    Access access = {ordering_of(original), site->operands[LLVMIsAStoreInst(original) != NULL], type,
+    Value original = op->instruction;
+    Type type = op_type(op);
+    Access access = {ordering_of(original), op->operands[LLVMIsAStoreInst(original) != NULL], type,
                      alignment_of(original), LLVMGetVolatile(original)};
     if (!is_pointer(type) || platform_knows_bits(e, type)) {
         access.word = int_type(e, LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(e->module), type));
@@ -169,11 +169,11 @@ static Value swap_within_word(Emitter *e, Value *parameters, const void *data)
     return found;
 }
 
-static Value swap_once(Emitter *e, const Site *site, const Access *access)
+static Value swap_once(Emitter *e, const Op *op, const Access *access)
 {
-    Type type = site_type(site);
-    Value expected = settled(e, reinterpreted(e, access->word, site->operands[1]));
-    Value x[] = {access->address, expected, reinterpreted(e, access->word, site->operands[2])};
+    Type type = op_type(op);
+    Value expected = settled(e, reinterpreted(e, access->word, op->operands[1]));
+    Value x[] = {access->address, expected, reinterpreted(e, access->word, op->operands[2])};
     /* The word may reach past the end of the object, from which opt would conclude that it is another's. */
     Value seen = access->word == type ? sealed(e, call_loop(e, access, "cmpxchg", x, 3, swap_within_word))
                                       : compare_and_swap(e, access, x[0], x[1], x[2]);
@@ -200,56 +200,55 @@ bool is_atomic_operation(const char *name)
            strcmp(name, "store atomic") == 0;
 }
 
-const char *atomic_plain_operation(const Site *site)
+const char *atomic_plain_operation(const Op *op)
 {
-    const char *name = site_after(site, "atomicrmw ");
+    const char *name = op_after(op, "atomicrmw ");
     const Kind *kind = name ? kind_named(name) : NULL;
     return kind ? kind->operation : NULL;
 }
 
-static bool is_load_or_store(const Site *site)
+static bool is_load_or_store(const Op *op)
 {
-    return site_is(site, "load atomic") || site_is(site, "store atomic");
+    return op_is(op, "load atomic") || op_is(op, "store atomic");
 }
 
 /* A poison lane would spoil the whole word, and a poison word every later comparison with it. */
-static Value operand_to_store(Emitter *e, const Site *site)
+static Value operand_to_store(Emitter *e, const Op *op)
 {
-    Value x = site->operands[site_is(site, "store atomic") ? 0 : 1];
+    Value x = op->operands[op_is(op, "store atomic") ? 0 : 1];
     return is_pointer(type_of(x)) ? frozen(e, x) : settled(e, x);
 }
 
-static Value by_swapping(Emitter *e, const Site *site, Access *access)
+static Value by_swapping(Emitter *e, const Op *op, Access *access)
 {
-    if (site_is(site, "cmpxchg")) {
-        return swap_once(e, site, access);
+    if (op_is(op, "cmpxchg")) {
+        return swap_once(e, op, access);
     }
-    if (is_load_or_store(site)) {
+    if (is_load_or_store(op)) {
         effects_allow_both(current_function(e));
     }
-    if (site_is(site, "load atomic")) {
+    if (op_is(op, "load atomic")) {
         Value zero = LLVMConstNull(access->word);
-        return reinterpreted(e, site->result, compare_and_swap(e, access, access->address, zero, zero));
+        return reinterpreted(e, op->result, compare_and_swap(e, access, access->address, zero, zero));
     }
-    bool stores = site_is(site, "store atomic");
-    access->kind = kind_named(stores ? "xchg" : site_after(site, "atomicrmw "));
-    Value operands[] = {access->address, operand_to_store(e, site)};
+    bool stores = op_is(op, "store atomic");
+    access->kind = kind_named(stores ? "xchg" : op_after(op, "atomicrmw "));
+    Value operands[] = {access->address, operand_to_store(e, op)};
     Value old = call_loop(e, access, access->kind->kind, operands, 2, update_until_stored);
     return stores ? NULL : old;
 }
 
-static Value by_relaxing(Emitter *e, const Site *site, const Access *access)
+static Value by_relaxing(Emitter *e, const Op *op, const Access *access)
 {
-    bool loads = site_is(site, "load atomic");
+    bool loads = op_is(op, "load atomic");
     Value address = pointer_to(e, access->word, access->address);
     Value relaxed =
-        loads
-            ? LLVMBuildLoad2(e->builder, access->word, address, "")
-            : LLVMBuildStore(e->builder, reinterpreted(e, access->word, operand_to_store(e, site)), address);
+        loads ? LLVMBuildLoad2(e->builder, access->word, address, "")
+              : LLVMBuildStore(e->builder, reinterpreted(e, access->word, operand_to_store(e, op)), address);
     LLVMSetAlignment(relaxed, access->alignment);
     LLVMSetVolatile(relaxed, access->is_volatile);
     ordering_relax(e, relaxed);
-    return loads ? reinterpreted(e, site->result, relaxed) : NULL;
+    return loads ? reinterpreted(e, op->result, relaxed) : NULL;
 }
 
 static const char *objection_to_widening(Emitter *e, const Access *access)
@@ -265,21 +264,21 @@ static const char *objection_to_widening(Emitter *e, const Access *access)
                : "a non-integral pointer does not tell its place within a word";
 }
 
-static const char *objection_to_swapping(Emitter *e, const Site *site, const Access *access)
+static const char *objection_to_swapping(Emitter *e, const Op *op, const Access *access)
 {
     static const char no_instruction[] =
         "the target has no compare-and-swap of this size on this memory, and a lock would not be atomic";
     if (!is_pointer(access->word) && width_of(access->word) > 64 && targets(e, "spir")) {
         return no_instruction;
     }
-    if (is_load_or_store(site) && access->is_volatile) {
+    if (is_load_or_store(op) && access->is_volatile) {
         return "a volatile load must not write, nor a volatile store read, as a compare-and-swap would";
     }
-    if (site_is(site, "load atomic") && effects_is_constant(e, access->address)) {
+    if (op_is(op, "load atomic") && effects_is_constant(e, access->address)) {
         return "a compare-and-swap would write to constant memory";
     }
     const char *objection = NULL;
-    if (site_is(site, "cmpxchg") && access->word == site_type(site)) {
+    if (op_is(op, "cmpxchg") && access->word == op_type(op)) {
         objection = is_pointer(access->word)
                         ? "the data layout does not give this pointer the bits of an integer"
                     : width_of(access->word) >= 32 ? no_instruction
@@ -288,24 +287,24 @@ static const char *objection_to_swapping(Emitter *e, const Site *site, const Acc
     return objection ? objection : ordering_objection(e, &access->ordering);
 }
 
-Rewrite rewrite_atomic(Emitter *e, const Site *site)
+Rewrite rewrite_atomic(Emitter *e, const Op *op)
 {
-    if (!is_atomic_operation(site->operation) ||
-        (is_vector(site_type(site)) && is_pointer(scalar_of(site_type(site))))) {
+    if (!is_atomic_operation(op->operation) ||
+        (is_vector(op_type(op)) && is_pointer(scalar_of(op_type(op))))) {
         return (Rewrite){0};
     }
-    Access access = access_of(e, site);
+    Access access = access_of(e, op);
     unsigned size = is_pointer(access.word) ? 0 : width_of(access.word) / 8;
     if (access.alignment < size) {
         return (Rewrite){.refusal = "no compare-and-swap works on a misaligned address"};
     }
-    bool relaxes = is_load_or_store(site) && size <= 8 && ordering_prefers_relaxed(e, &access.ordering);
-    const char *objection = relaxes ? NULL : objection_to_swapping(e, site, &access);
+    bool relaxes = is_load_or_store(op) && size <= 8 && ordering_prefers_relaxed(e, &access.ordering);
+    const char *objection = relaxes ? NULL : objection_to_swapping(e, op, &access);
     if (objection) {
         return (Rewrite){.refusal = objection};
     }
     ordering_fence_before(e, &access.ordering);
-    Value result = relaxes ? by_relaxing(e, site, &access) : by_swapping(e, site, &access);
+    Value result = relaxes ? by_relaxing(e, op, &access) : by_swapping(e, op, &access);
     ordering_fence_after(e, &access.ordering);
     return (Rewrite){relaxes ? "fences" : "compare-and-swap", result};
 }

@@ -11,11 +11,11 @@ static bool has_fixed_environment(Emitter *e)
     return targets(e, "nvptx") || targets(e, "spir");
 }
 
-static const char *objection(Emitter *e, const Site *site)
+static const char *objection(Emitter *e, const Op *op)
 {
     bool fixed = has_fixed_environment(e);
-    for (unsigned i = 0; i < site->count; i++) {
-        Value x = site->operands[i];
+    for (unsigned i = 0; i < op->count; i++) {
+        Value x = op->operands[i];
         if (metadata_is(x, "fpexcept.strict") ||
             (metadata_is(x, "fpexcept.maytrap") && !fixed && !targets(e, "amdgcn"))) {
             return "strict floating point: the expansion would not raise the same exceptions";
@@ -30,56 +30,56 @@ static const char *objection(Emitter *e, const Site *site)
     return NULL;
 }
 
-static Value call_plain(Emitter *e, const Site *plain)
+static Value call_plain(Emitter *e, const Op *plain)
 {
-    const char *name = site_is_intrinsic(plain) ? site_after(plain, "llvm.") : plain->operation;
+    const char *name = op_is_intrinsic(plain) ? op_after(plain, "llvm.") : plain->operation;
     char symbol[64];
     snprintf(symbol, sizeof symbol, plain->predicate ? "plain_%.40s%d" : "plain_%.40s", name,
              plain->predicate);
-    return site_outline(e, plain, symbol, site_emit);
+    return op_outline(e, plain, symbol, op_emit);
 }
 
-Rewrite rewrite_constrained(Emitter *e, const Site *site)
+Rewrite rewrite_constrained(Emitter *e, const Op *op)
 {
-    const char *name = site_after(site, "llvm.experimental.constrained.");
+    const char *name = op_after(op, "llvm.experimental.constrained.");
     if (!name) {
         return (Rewrite){0};
     }
-    if (objection(e, site)) {
-        return (Rewrite){.refusal = objection(e, site)};
+    if (objection(e, op)) {
+        return (Rewrite){.refusal = objection(e, op)};
     }
-    Site plain = *site;
-    site_rename_plain(&plain, name);
+    Op plain = *op;
+    op_rename_plain(&plain, name);
     if (!is_elementwise(&plain)) {
         return (Rewrite){0};
     }
     while (LLVMGetTypeKind(type_of(plain.operands[plain.count - 1])) == LLVMMetadataTypeKind) {
         plain.count--;
     }
-    if (site_is(&plain, "fcmp")) {
-        site_read_predicate(&plain, site->operands[2]);
+    if (op_is(&plain, "fcmp")) {
+        op_read_predicate(&plain, op->operands[2]);
     }
     return (Rewrite){"unconstrain", call_plain(e, &plain)};
 }
 
 /* Reads an instruction, and says whether it is a floating-point operation that has a constrained form. */
-static bool read_plain(Site *site, Value instruction)
+static bool read_plain(Op *op, Value instruction)
 {
-    if (!site_read(site, instruction) || !is_elementwise(site) || site_is(site, "trunc")) {
+    if (!op_read(op, instruction) || !is_elementwise(op) || op_is(op, "trunc")) {
         return false;
     }
-    char name[sizeof site->operation + 32];
+    char name[sizeof op->operation + 32];
     snprintf(name, sizeof name, "llvm.experimental.constrained.%s",
-             site_is_intrinsic(site) ? site_after(site, "llvm.") : site->operation);
+             op_is_intrinsic(op) ? op_after(op, "llvm.") : op->operation);
     return is_intrinsic_name(name);
 }
 
 static bool holds_plain(Value function)
 {
-    Site site;
+    Op op;
     for (Block block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         for (Value x = LLVMGetFirstInstruction(block); x; x = LLVMGetNextInstruction(x)) {
-            if (read_plain(&site, x)) {
+            if (read_plain(&op, x)) {
                 return true;
             }
         }
@@ -100,7 +100,7 @@ static void make_call_strict(Emitter *e, Value call)
 Value made_strict(Emitter *e, Value first, Value end, Value result)
 {
     for (Value x = first; x != end; x = LLVMGetNextInstruction(x)) {
-        Site plain;
+        Op plain;
         if (read_plain(&plain, x)) {
             LLVMPositionBuilderBefore(e->builder, x);
             x = call_plain(e, &plain);

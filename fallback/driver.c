@@ -21,9 +21,9 @@ typedef struct {
     bool only_surveys, last_round, out_of_memory;
 } Driver;
 
-static void record(Driver *driver, const Site *site, Rewrite done)
+static void record(Driver *driver, const Op *op, Rewrite done)
 {
-    driver->out_of_memory |= !report_add(driver->report, site, done);
+    driver->out_of_memory |= !report_add(driver->report, op, done);
 }
 
 /* In unreachable code, an instruction may be its own replacement. */
@@ -55,35 +55,35 @@ static void forward_members(Emitter *e, Value instruction, Value value)
 }
 
 /* Returns the instruction that now follows. */
-static Value replace(Emitter *e, const Site *site, Value value)
+static Value replace(Emitter *e, const Op *op, Value value)
 {
-    Value callee = site_is_intrinsic(site) ? LLVMGetCalledValue(site->instruction) : NULL;
+    Value callee = op_is_intrinsic(op) ? LLVMGetCalledValue(op->instruction) : NULL;
     if (value) {
-        forward_members(e, site->instruction, value);
-        replace_uses(site->instruction, value);
+        forward_members(e, op->instruction, value);
+        replace_uses(op->instruction, value);
         erase_unused_struct(value);
     }
-    Value next = LLVMGetNextInstruction(site->instruction);
-    LLVMInstructionEraseFromParent(site->instruction);
+    Value next = LLVMGetNextInstruction(op->instruction);
+    LLVMInstructionEraseFromParent(op->instruction);
     if (callee && !LLVMGetFirstUse(callee)) {
         LLVMDeleteFunction(callee);
     }
     return next;
 }
 
-static Rewrite attempt(Driver *driver, const Site *site)
+static Rewrite attempt(Driver *driver, const Op *op)
 {
     if (driver->last_round) {
         return (Rewrite){.refusal = "the requested expansions need one another"};
     }
-    if (funclets_contain(&driver->funclets, LLVMGetInstructionParent(site->instruction))) {
+    if (funclets_contain(&driver->funclets, LLVMGetInstructionParent(op->instruction))) {
         return (Rewrite){.refusal =
                              "it is in an exception-handling funclet, where an expansion can make no call"};
     }
     Emitter *e = &driver->emitter;
-    LLVMPositionBuilderBefore(e->builder, site->instruction);
-    LLVMSetCurrentDebugLocation2(e->builder, LLVMInstructionGetDebugLoc(site->instruction));
-    return rewrite(e, site);
+    LLVMPositionBuilderBefore(e->builder, op->instruction);
+    LLVMSetCurrentDebugLocation2(e->builder, LLVMInstructionGetDebugLoc(op->instruction));
+    return rewrite(e, op);
 }
 
 /* Visits the instruction at the cursor, and moves the cursor on. */
@@ -91,22 +91,22 @@ static bool visit(Driver *driver, Value *cursor)
 {
     Value instruction = *cursor;
     *cursor = LLVMGetNextInstruction(instruction);
-    Site site;
-    if (!site_read(&site, instruction)) {
+    Op op;
+    if (!op_read(&op, instruction)) {
         return false;
     }
     if (driver->only_surveys) {
-        record(driver, &site, (Rewrite){0});
+        record(driver, &op, (Rewrite){0});
     }
     Emitter *e = &driver->emitter;
-    if (!request_reaches(e, driver->requests, driver->request_count, &site) ||
+    if (!request_reaches(e, driver->requests, driver->request_count, &op) ||
         ordering_is_relaxed(e, instruction)) {
         return false;
     }
-    Rewrite done = attempt(driver, &site);
-    record(driver, &site, done);
+    Rewrite done = attempt(driver, &op);
+    record(driver, &op, done);
     if (done.expansion) {
-        *cursor = replace(e, &site, done.value);
+        *cursor = replace(e, &op, done.value);
     }
     return done.expansion != NULL;
 }
@@ -171,11 +171,11 @@ IselFallbackReport *isel_fallback_survey(LLVMModuleRef module)
 
 bool isel_fallback_is_operation(const char *operation)
 {
-    Site site = {0};
-    site_rename(&site, operation);
-    if (!site_is_intrinsic(&site) || is_elementwise(&site) || is_atomic_operation(operation) ||
+    Op op = {0};
+    op_rename(&op, operation);
+    if (!op_is_intrinsic(&op) || is_elementwise(&op) || is_atomic_operation(operation) ||
         strcmp(operation, "all") == 0) {
         return true;
     }
-    return is_intrinsic_name(site.operation);
+    return is_intrinsic_name(op.operation);
 }

@@ -32,116 +32,116 @@ static Value as_number(Emitter *e, Value x)
 
 /* Each of these gives lane i of the result. */
 
-static Value shuffle(Emitter *e, const Site *site, unsigned i)
+static Value shuffle(Emitter *e, const Op *op, unsigned i)
 {
-    int from = LLVMGetMaskValue(site->instruction, i);
-    unsigned count = lanes_of(site->operands[0]);
-    return from < 0 ? LLVMConstNull(scalar_of(site->result))
-                    : lane(e, site->operands[from / count], from % count);
+    int from = LLVMGetMaskValue(op->instruction, i);
+    unsigned count = lanes_of(op->operands[0]);
+    return from < 0 ? LLVMConstNull(scalar_of(op->result))
+                    : lane(e, op->operands[from / count], from % count);
 }
 
-static Value insert_element(Emitter *e, const Site *site, unsigned i)
+static Value insert_element(Emitter *e, const Op *op, unsigned i)
 {
-    Value here = equal(e, as_number(e, site->operands[2]), lane_number(e, i));
-    return choose(e, here, site->operands[1], lane(e, site->operands[0], i));
+    Value here = equal(e, as_number(e, op->operands[2]), lane_number(e, i));
+    return choose(e, here, op->operands[1], lane(e, op->operands[0], i));
 }
 
-static Value interleave(Emitter *e, const Site *site, unsigned i)
+static Value interleave(Emitter *e, const Op *op, unsigned i)
 {
-    return lane(e, site->operands[i % site->count], i / site->count);
+    return lane(e, op->operands[i % op->count], i / op->count);
 }
 
-static Value extract(Emitter *e, const Site *site, unsigned i)
+static Value extract(Emitter *e, const Op *op, unsigned i)
 {
-    return lane(e, site->operands[0], immediate(site->operands[1]) + i);
+    return lane(e, op->operands[0], immediate(op->operands[1]) + i);
 }
 
-static Value insert(Emitter *e, const Site *site, unsigned i)
+static Value insert(Emitter *e, const Op *op, unsigned i)
 {
-    unsigned within = i - immediate(site->operands[2]);
-    return within < lanes_of(site->operands[1]) ? lane(e, site->operands[1], within)
-                                                : lane(e, site->operands[0], i);
+    unsigned within = i - immediate(op->operands[2]);
+    return within < lanes_of(op->operands[1]) ? lane(e, op->operands[1], within)
+                                              : lane(e, op->operands[0], i);
 }
 
-static Value step(Emitter *e, const Site *site, unsigned i)
+static Value step(Emitter *e, const Op *op, unsigned i)
 {
     (void)e;
-    return integer(scalar_of(site->result), i);
+    return integer(scalar_of(op->result), i);
 }
 
-static Value lane_mask(Emitter *e, const Site *site, unsigned i)
+static Value lane_mask(Emitter *e, const Op *op, unsigned i)
 {
-    Value base = site->operands[0];
-    Value limit = site->operands[1];
+    Value base = op->operands[0];
+    Value limit = op->operands[1];
     Type wide = width_of(type_of(base)) < 32 ? int_type(e, 32) : type_of(base);
     Value room = resize(e, wide, subtract(e, limit, base));
     Value any = below(e, base, limit);
     return bit_and(e, any, above(e, room, like(room, i)));
 }
 
-static Value partial_sum(Emitter *e, const Site *site, unsigned i)
+static Value partial_sum(Emitter *e, const Op *op, unsigned i)
 {
-    Value sum = lane(e, site->operands[0], i);
-    for (; i < lanes_of(site->operands[1]); i += lanes_of(site->operands[0])) {
-        sum = add(e, sum, lane(e, site->operands[1], i));
+    Value sum = lane(e, op->operands[0], i);
+    for (; i < lanes_of(op->operands[1]); i += lanes_of(op->operands[0])) {
+        sum = add(e, sum, lane(e, op->operands[1], i));
     }
     return sum;
 }
 
 /* Matrices lie column after column. */
-static Value transpose(Emitter *e, const Site *site, unsigned i)
+static Value transpose(Emitter *e, const Op *op, unsigned i)
 {
-    unsigned rows = immediate(site->operands[1]);
-    unsigned columns = immediate(site->operands[2]);
-    return lane(e, site->operands[0], i % columns * rows + i / columns);
+    unsigned rows = immediate(op->operands[1]);
+    unsigned columns = immediate(op->operands[2]);
+    return lane(e, op->operands[0], i % columns * rows + i / columns);
 }
 
 /* Each of these gives the whole result. */
 
-static Value extract_element(Emitter *e, const Site *site)
+static Value extract_element(Emitter *e, const Op *op)
 {
-    Value index = as_number(e, site->operands[1]);
-    Value result = lane(e, site->operands[0], 0);
-    for (unsigned i = 1; i < lanes_of(site->operands[0]); i++) {
+    Value index = as_number(e, op->operands[1]);
+    Value result = lane(e, op->operands[0], 0);
+    for (unsigned i = 1; i < lanes_of(op->operands[0]); i++) {
         Value here = equal(e, index, lane_number(e, i));
-        result = choose(e, here, lane(e, site->operands[0], i), result);
+        result = choose(e, here, lane(e, op->operands[0], i), result);
     }
     return result;
 }
 
-static Value deinterleave(Emitter *e, const Site *site)
+static Value deinterleave(Emitter *e, const Op *op)
 {
-    unsigned ways = LLVMCountStructElementTypes(site->result);
-    Value result = LLVMGetPoison(site->result);
+    unsigned ways = LLVMCountStructElementTypes(op->result);
+    Value result = LLVMGetPoison(op->result);
     for (unsigned way = 0; way < ways; way++) {
-        Value part = LLVMGetPoison(LLVMStructGetTypeAtIndex(site->result, way));
+        Value part = LLVMGetPoison(LLVMStructGetTypeAtIndex(op->result, way));
         for (unsigned i = 0; i < lanes_of(part); i++) {
-            part = with_lane(e, part, i, lane(e, site->operands[0], i * ways + way));
+            part = with_lane(e, part, i, lane(e, op->operands[0], i * ways + way));
         }
         result = LLVMBuildInsertValue(e->builder, result, part, way, "");
     }
     return result;
 }
 
-static Value first_nonzero(Emitter *e, const Site *site)
+static Value first_nonzero(Emitter *e, const Op *op)
 {
-    const Value *x = site->operands;
-    bool predicated = site->count == 4;
-    Value first = predicated ? resize(e, site->result, x[3]) : integer(site->result, lanes_of(x[0]));
+    const Value *x = op->operands;
+    bool predicated = op->count == 4;
+    Value first = predicated ? resize(e, op->result, x[3]) : integer(op->result, lanes_of(x[0]));
     for (unsigned i = lanes_of(x[0]); i-- > 0;) {
         Value found = is_nonzero(e, lane(e, x[0], i));
         found = predicated ? choose(e, is_active(e, x[2], x[3], i), found, truth(e, false)) : found;
-        first = choose(e, found, integer(site->result, i), first);
+        first = choose(e, found, integer(op->result, i), first);
     }
     return first;
 }
 
-static Value last_active(Emitter *e, const Site *site)
+static Value last_active(Emitter *e, const Op *op)
 {
-    Value result = site->operands[2];
-    for (unsigned i = 0; i < lanes_of(site->operands[0]); i++) {
-        Value active = lane(e, site->operands[1], i);
-        result = choose(e, active, lane(e, site->operands[0], i), result);
+    Value result = op->operands[2];
+    for (unsigned i = 0; i < lanes_of(op->operands[0]); i++) {
+        Value active = lane(e, op->operands[1], i);
+        result = choose(e, active, lane(e, op->operands[0], i), result);
     }
     return result;
 }
@@ -157,28 +157,28 @@ static Value is_among(Emitter *e, Value *operands, const void *unused)
 }
 
 /* Many needles get a function, or the code would grow with the product of the two lengths. */
-static Value match(Emitter *e, const Site *site)
+static Value match(Emitter *e, const Op *op)
 {
-    Value needles = settled(e, site->operands[1]);
-    Value result = LLVMGetPoison(site->result);
+    Value needles = settled(e, op->operands[1]);
+    Value result = LLVMGetPoison(op->result);
     for (unsigned i = 0; i < lanes_of(result); i++) {
-        Value x[] = {settled(e, lane(e, site->operands[0], i)), needles};
+        Value x[] = {settled(e, lane(e, op->operands[0], i)), needles};
         Value found = lanes_of(needles) > MAX_INLINE_NEEDLES
                           ? outline(e, "match", int_type(e, 1), x, 2, is_among, NULL)
                           : is_among(e, x, NULL);
-        result = with_lane(e, result, i, choose(e, lane(e, site->operands[2], i), found, truth(e, false)));
+        result = with_lane(e, result, i, choose(e, lane(e, op->operands[2], i), found, truth(e, false)));
     }
     return result;
 }
 
-static Value histogram(Emitter *e, const Site *site)
+static Value histogram(Emitter *e, const Op *op)
 {
-    const char *kind = site_after(site, "llvm.experimental.vector.histogram.");
-    Value amount = site->operands[1];
+    const char *kind = op_after(op, "llvm.experimental.vector.histogram.");
+    Value amount = op->operands[1];
     unsigned alignment = platform_alignment(e, type_of(amount));
-    for (unsigned i = 0; i < lanes_of(site->operands[0]); i++) {
-        Place bucket = {lane(e, site->operands[0], i), alignment};
-        Value active = is_active(e, site->operands[2], NULL, i);
+    for (unsigned i = 0; i < lanes_of(op->operands[0]); i++) {
+        Place bucket = {lane(e, op->operands[0], i), alignment};
+        Value active = is_active(e, op->operands[2], NULL, i);
         store_if(e, active, bucket, combined(e, kind, load_if(e, active, bucket, amount), amount));
     }
     return NULL;
@@ -188,8 +188,8 @@ static Value histogram(Emitter *e, const Site *site)
 static const struct {
     const char *name;
     const char *shape; /* see has_shape() */
-    Value (*each_lane)(Emitter *e, const Site *site, unsigned i);
-    Value (*whole)(Emitter *e, const Site *site);
+    Value (*each_lane)(Emitter *e, const Op *op, unsigned i);
+    Value (*whole)(Emitter *e, const Op *op);
 } rules[] = {
     {"shufflevector", "vvv", shuffle},
     {"insertelement", "vv", insert_element},
@@ -216,11 +216,11 @@ static const struct {
 
 /* A letter for the result, then for the first operands: v, a vector of the same element as each other v;
  * m, a vector of integers; b, one of i1; p, one of pointers; i, an integer. */
-static bool has_shape(const Site *site, const char *shape)
+static bool has_shape(const Op *op, const char *shape)
 {
     Type element = NULL;
     for (unsigned i = 0; shape[i]; i++) {
-        Type type = i ? type_of(site->operands[i - 1]) : site->result;
+        Type type = i ? type_of(op->operands[i - 1]) : op->result;
         element = !element && shape[i] == 'v' ? scalar_of(type) : element;
         bool of_integers = LLVMGetTypeKind(scalar_of(type)) == LLVMIntegerTypeKind;
         bool fits = shape[i] == 'v'   ? scalar_of(type) == element
@@ -233,31 +233,31 @@ static bool has_shape(const Site *site, const char *shape)
     return true;
 }
 
-Rewrite rewrite_lanes(Emitter *e, const Site *site)
+Rewrite rewrite_lanes(Emitter *e, const Op *op)
 {
     /* These two are what the others are made of. */
-    if ((site_is(site, "insertelement") || site_is(site, "extractelement")) &&
-        LLVMIsAConstant(site->operands[site->count - 1])) {
+    if ((op_is(op, "insertelement") || op_is(op, "extractelement")) &&
+        LLVMIsAConstant(op->operands[op->count - 1])) {
         return (Rewrite){0};
     }
-    const char *name = site_after(site, "llvm.experimental.");
-    name = name ? name : site_is_intrinsic(site) ? site_after(site, "llvm.") : site->operation;
+    const char *name = op_after(op, "llvm.experimental.");
+    name = name ? name : op_is_intrinsic(op) ? op_after(op, "llvm.") : op->operation;
     for (size_t i = 0; i < COUNT(rules); i++) {
         if (strncmp(name, rules[i].name, strlen(rules[i].name)) != 0) {
             continue;
         }
-        if (!has_shape(site, rules[i].shape) ||
-            (rules[i].each_lane == interleave && LLVMGetVectorSize(site->result) % site->count)) {
+        if (!has_shape(op, rules[i].shape) ||
+            (rules[i].each_lane == interleave && LLVMGetVectorSize(op->result) % op->count)) {
             return ILL_TYPED;
         }
         if (rules[i].whole) {
-            Value result = rules[i].whole(e, site);
-            bool is_void = LLVMGetTypeKind(site->result) == LLVMVoidTypeKind;
+            Value result = rules[i].whole(e, op);
+            bool is_void = LLVMGetTypeKind(op->result) == LLVMVoidTypeKind;
             return result || is_void ? (Rewrite){"lanes", result} : (Rewrite){.refusal = "memory ran out"};
         }
-        Value result = LLVMGetPoison(site->result);
+        Value result = LLVMGetPoison(op->result);
         for (unsigned index = 0; index < lanes_of(result); index++) {
-            result = with_lane(e, result, index, rules[i].each_lane(e, site, index));
+            result = with_lane(e, result, index, rules[i].each_lane(e, op, index));
         }
         return (Rewrite){"lanes", result};
     }

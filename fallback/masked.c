@@ -43,31 +43,31 @@ typedef struct {
     unsigned alignment;
 } Access;
 
-static unsigned declared_alignment(const Site *site, unsigned operand)
+static unsigned declared_alignment(const Op *op, unsigned operand)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
-    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(site->instruction, operand + 1, kind);
+    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(op->instruction, operand + 1, kind);
     return attribute ? alignment_after(1U << 31, LLVMGetEnumAttributeValue(attribute)) : 0;
 }
 
-static Access access_of(Emitter *e, const Site *site, Layout layout)
+static Access access_of(Emitter *e, const Op *op, Layout layout)
 {
-    Access access = {layout, site_type(site)};
-    const Value *next = site->operands;
-    access.stored = LLVMGetTypeKind(site->result) == LLVMVoidTypeKind ? *next++ : NULL;
+    Access access = {layout, op_type(op)};
+    const Value *next = op->operands;
+    access.stored = LLVMGetTypeKind(op->result) == LLVMVoidTypeKind ? *next++ : NULL;
     access.address = *next++;
-    if (!site_is_intrinsic(site)) {
-        access.alignment = alignment_of(site->instruction);
+    if (!op_is_intrinsic(op)) {
+        access.alignment = alignment_of(op->instruction);
         return access;
     }
-    access.alignment = declared_alignment(site, access.stored != NULL);
+    access.alignment = declared_alignment(op, access.stored != NULL);
     if (layout == STRIDED) {
         access.stride = *next++;
     } else if (!is_vector(type_of(*next))) {
         access.alignment = LLVMConstIntGetZExtValue(*next++);
     }
     access.mask = *next++;
-    bool predicated = strstr(site->operation, ".vp.");
+    bool predicated = strstr(op->operation, ".vp.");
     access.length = predicated ? *next : NULL;
     access.fill = predicated || access.stored ? NULL : *next;
     if (!access.alignment) {
@@ -137,12 +137,12 @@ static Value load_first_lane(Emitter *e, Access access)
     return pair(e, access_lanes(e, &access), access.length);
 }
 
-static Rewrite rewrite_access(Emitter *e, const Site *site, Layout layout)
+static Rewrite rewrite_access(Emitter *e, const Op *op, Layout layout)
 {
-    if (!site_is_intrinsic(site) && LLVMGetVolatile(site->instruction)) {
+    if (!op_is_intrinsic(op) && LLVMGetVolatile(op->instruction)) {
         return (Rewrite){.refusal = "a volatile access must not be split"};
     }
-    Access access = access_of(e, site, layout);
+    Access access = access_of(e, op, layout);
     if (layout == CONSECUTIVE && platform_size_factor(e, scalar_of(access.vector)) % 8 &&
         platform_endian(e) != ENDIAN_LITTLE) {
         return (Rewrite){.refusal =
@@ -151,14 +151,14 @@ static Rewrite rewrite_access(Emitter *e, const Site *site, Layout layout)
     if (access.stride && is_vector(type_of(access.stride))) {
         return ILL_TYPED;
     }
-    return (Rewrite){"split", is_pair(site->result) ? load_first_lane(e, access) : access_lanes(e, &access)};
+    return (Rewrite){"split", is_pair(op->result) ? load_first_lane(e, access) : access_lanes(e, &access)};
 }
 
-Rewrite rewrite_vector_access(Emitter *e, const Site *site)
+Rewrite rewrite_vector_access(Emitter *e, const Op *op)
 {
     for (size_t i = 0; i < COUNT(forms); i++) {
-        if (site_is(site, forms[i].operation) && is_vector(site_type(site))) {
-            return rewrite_access(e, site, forms[i].layout);
+        if (op_is(op, forms[i].operation) && is_vector(op_type(op))) {
+            return rewrite_access(e, op, forms[i].layout);
         }
     }
     return (Rewrite){0};

@@ -2,8 +2,8 @@
  * version. Before LLVM 20 it has no `fence` either, so the ordering is kept by membar, as CUDA keeps it. */
 #include "fallback/ordering.h"
 
+#include "fallback/op.h"
 #include "fallback/platform.h"
-#include "fallback/site.h"
 
 #include <stdlib.h>
 #include <string.h>

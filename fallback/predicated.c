@@ -31,10 +31,10 @@ static const struct {
     {"fminimum", "llvm.minimum"},
 };
 
-const char *reduction_plain_operation(const Site *site)
+const char *reduction_plain_operation(const Op *op)
 {
-    const char *kind = site_after(site, "llvm.vector.reduce.");
-    kind = kind ? kind : site_after(site, "llvm.vp.reduce.");
+    const char *kind = op_after(op, "llvm.vector.reduce.");
+    kind = kind ? kind : op_after(op, "llvm.vp.reduce.");
     for (size_t i = 0; kind && i < COUNT(reductions); i++) {
         if (strcmp(kind, reductions[i].kind) == 0) {
             return reductions[i].operation;
@@ -43,36 +43,35 @@ const char *reduction_plain_operation(const Site *site)
     return NULL;
 }
 
-static Value reduce(Emitter *e, const Site *site)
+static Value reduce(Emitter *e, const Op *op)
 {
-    bool has_start = site->count > 1;
-    Value vector = site->operands[has_start];
-    Value total = has_start ? site->operands[0] : lane(e, vector, 0);
+    bool has_start = op->count > 1;
+    Value vector = op->operands[has_start];
+    Value total = has_start ? op->operands[0] : lane(e, vector, 0);
     for (unsigned i = !has_start; i < LLVMGetVectorSize(type_of(vector)); i++) {
-        Value next = combined(e, reduction_plain_operation(site), total, lane(e, vector, i));
-        total = site->count == 4
-                    ? choose(e, is_active(e, site->operands[2], site->operands[3], i), next, total)
-                    : next;
+        Value next = combined(e, reduction_plain_operation(op), total, lane(e, vector, i));
+        total =
+            op->count == 4 ? choose(e, is_active(e, op->operands[2], op->operands[3], i), next, total) : next;
     }
     return total;
 }
 
-Rewrite rewrite_reduction(Emitter *e, const Site *site)
+Rewrite rewrite_reduction(Emitter *e, const Op *op)
 {
-    if (!reduction_plain_operation(site)) {
+    if (!reduction_plain_operation(op)) {
         return (Rewrite){0};
     }
-    const char *kind = strrchr(site->operation, '.') + 1;
-    if ((kind[0] == 'f') != is_float(site->result) || site->result != scalar_of(site_type(site))) {
+    const char *kind = strrchr(op->operation, '.') + 1;
+    if ((kind[0] == 'f') != is_float(op->result) || op->result != scalar_of(op_type(op))) {
         return ILL_TYPED;
     }
     /* opt would make this a bitcast of the lanes to an integer, which SPIR-V cannot do. */
-    if (site->result == int_type(e, 1) && targets(e, "spir")) {
+    if (op->result == int_type(e, 1) && targets(e, "spir")) {
         char name[32];
         snprintf(name, sizeof name, "reduce_%s", kind);
-        return (Rewrite){"reduce", sealed(e, site_outline(e, site, name, reduce))};
+        return (Rewrite){"reduce", sealed(e, op_outline(e, op, name, reduce))};
     }
-    return (Rewrite){"reduce", reduce(e, site)};
+    return (Rewrite){"reduce", reduce(e, op)};
 }
 
 /* x in the active lanes, and in the rest `otherwise`, which is a vector or a scalar. */
@@ -89,36 +88,36 @@ static Value blended(Emitter *e, Value mask, Value length, Value x, Value otherw
 }
 
 /* Inactive lanes are poison, so any value will do there, as long as computing it cannot trap. */
-Rewrite rewrite_predicated(Emitter *e, const Site *site)
+Rewrite rewrite_predicated(Emitter *e, const Op *op)
 {
-    const char *name = site_after(site, "llvm.vp.");
-    if (!name || !is_vector(site->result)) {
+    const char *name = op_after(op, "llvm.vp.");
+    if (!name || !is_vector(op->result)) {
         return (Rewrite){0};
     }
-    const Value *x = site->operands;
+    const Value *x = op->operands;
     if (strcmp(name, "select") == 0 || strcmp(name, "merge") == 0) {
         return (Rewrite){"unpredicate", blended(e, x[0], x[3], x[1], x[2])};
     }
-    Site plain = *site;
+    Op plain = *op;
     plain.count -= 2;
-    site_rename_plain(&plain, name);
+    op_rename_plain(&plain, name);
     if (!is_elementwise(&plain)) {
         return (Rewrite){0};
     }
     Type element = scalar_of(type_of(x[0]));
-    bool on_pointers = LLVMGetTypeKind(element) == LLVMPointerTypeKind && !site_is(&plain, "icmp") &&
-                       !site_is(&plain, "ptrtoint");
+    bool on_pointers = LLVMGetTypeKind(element) == LLVMPointerTypeKind && !op_is(&plain, "icmp") &&
+                       !op_is(&plain, "ptrtoint");
     if (takes_floats(&plain) != is_float(element) || on_pointers ||
-        (site_is(&plain, "llvm.bswap") && width_of(element) % 16)) {
+        (op_is(&plain, "llvm.bswap") && width_of(element) % 16)) {
         return ILL_TYPED;
     }
-    if (site_is(&plain, "icmp") || site_is(&plain, "fcmp")) {
-        site_read_predicate(&plain, x[--plain.count]);
-    } else if (site_is(&plain, "llvm.abs") || site_is(&plain, "llvm.ctlz") || site_is(&plain, "llvm.cttz")) {
+    if (op_is(&plain, "icmp") || op_is(&plain, "fcmp")) {
+        op_read_predicate(&plain, x[--plain.count]);
+    } else if (op_is(&plain, "llvm.abs") || op_is(&plain, "llvm.ctlz") || op_is(&plain, "llvm.cttz")) {
         /* Whether an edge case is poison: an immediate only in the plain form. */
         plain.operands[1] = truth(e, false);
     } else if (name[0] != 'f' && (strcmp(name + 1, "div") == 0 || strcmp(name + 1, "rem") == 0)) {
         plain.operands[1] = blended(e, x[2], x[3], x[1], integer(element, 1));
     }
-    return (Rewrite){"unpredicate", site_emit(e, &plain)};
+    return (Rewrite){"unpredicate", op_emit(e, &plain)};
 }

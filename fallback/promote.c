@@ -31,32 +31,31 @@ static Value narrowed(Emitter *e, Type type, Value x)
 }
 
 /* A conversion would not keep a NaN's bits. */
-static Value on_bits(Emitter *e, const Site *site)
+static Value on_bits(Emitter *e, const Op *op)
 {
-    Value x = bits(e, site->operands[site->count - 1]);
-    return site_is(site, "select") ? choose(e, site->operands[0], bits(e, site->operands[1]), x)
-                                   : frozen(e, x);
+    Value x = bits(e, op->operands[op->count - 1]);
+    return op_is(op, "select") ? choose(e, op->operands[0], bits(e, op->operands[1]), x) : frozen(e, x);
 }
 
-Rewrite rewrite_by_promotion(Emitter *e, const Site *site)
+Rewrite rewrite_by_promotion(Emitter *e, const Op *op)
 {
-    Type narrow = site_type(site);
-    if (!is_elementwise(site) || !(type_class(narrow) & ON_NARROW)) {
+    Type narrow = op_type(op);
+    if (!is_elementwise(op) || !(type_class(narrow) & ON_NARROW)) {
         return (Rewrite){0};
     }
-    if (site_is(site, "select") || site_is(site, "freeze")) {
-        return (Rewrite){"promote", from_bits(e, narrow, on_bits(e, site))};
+    if (op_is(op, "select") || op_is(op, "freeze")) {
+        return (Rewrite){"promote", from_bits(e, narrow, on_bits(e, op))};
     }
     Type work = working_type(e, narrow);
-    Site wide = *site;
-    wide.result = result_with(e, site->result, narrow, work);
-    for (unsigned i = 0; i < site->count; i++) {
-        if (type_of(site->operands[i]) == narrow) {
-            wide.operands[i] = converted(e, "fpext", work, site->operands[i]);
+    Op wide = *op;
+    wide.result = result_with(e, op->result, narrow, work);
+    for (unsigned i = 0; i < op->count; i++) {
+        if (type_of(op->operands[i]) == narrow) {
+            wide.operands[i] = converted(e, "fpext", work, op->operands[i]);
         }
     }
     /* The target's own float operation may be one of those that it gets wrong. */
-    const Expansion *row = expansion_find(site->operation, work, wide.result);
-    Value x = row ? expansion_emit(e, row, wide.result, wide.operands) : site_emit(e, &wide);
-    return (Rewrite){"promote", narrowed(e, site->result, x)};
+    const Expansion *row = expansion_find(op->operation, work, wide.result);
+    Value x = row ? expansion_emit(e, row, wide.result, wide.operands) : op_emit(e, &wide);
+    return (Rewrite){"promote", narrowed(e, op->result, x)};
 }

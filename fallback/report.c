@@ -9,7 +9,7 @@
 
 typedef struct {
     struct {
-        char operation[sizeof((Site){0}).operation];
+        char operation[sizeof((Op){0}).operation];
         char type[MAX_TYPE_TEXT];
         const char *expansion, *refusal;
     } key;
@@ -46,14 +46,14 @@ static bool make_room(IselFallbackReport *report)
     return true;
 }
 
-bool report_add(IselFallbackReport *report, const Site *site, Rewrite done)
+bool report_add(IselFallbackReport *report, const Op *op, Rewrite done)
 {
     Record *added = make_room(report) ? calloc(1, sizeof *added) : NULL;
     if (!added) {
         return false;
     }
-    memcpy(added->key.operation, site->operation, strlen(site->operation) + 1);
-    request_spell_types(added->key.type, site_type(site), site_target_type(site));
+    memcpy(added->key.operation, op->operation, strlen(op->operation) + 1);
+    request_spell_types(added->key.type, op_type(op), op_target_type(op));
     added->key.expansion = done.expansion;
     added->key.refusal = done.refusal;
     added->entry = (IselFallbackEntry){added->key.operation, added->key.type, done.expansion, done.refusal};

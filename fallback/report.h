@@ -7,5 +7,5 @@
 /* NULL if memory ran out. */
 IselFallbackReport *report_new(void);
 /* False if memory ran out. */
-bool report_add(IselFallbackReport *report, const Site *site, Rewrite done);
+bool report_add(IselFallbackReport *report, const Op *op, Rewrite done);
 void report_forget_refusals(IselFallbackReport *report);

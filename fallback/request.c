@@ -1,4 +1,4 @@
-/* A request for an operation also reaches the sites that spell it another way: a back end that gets
+/* A request for an operation also reaches the ops that spell it another way: a back end that gets
  * llvm.minimum wrong makes the same mistake in llvm.vector.reduce.fminimum. */
 #include "fallback/request.h"
 
@@ -35,7 +35,7 @@ void request_spell_types(char text[MAX_TYPE_TEXT], Type type, Type target)
     LLVMDisposeMessage(to);
 }
 
-/* The ways to name a site's types. */
+/* The ways to name an op's types. */
 typedef struct {
     char texts[MAX_SPELLINGS][MAX_TYPE_TEXT];
     unsigned count;
@@ -51,12 +51,12 @@ static void add_spellings(Spellings *spellings, Type type, Type target)
 }
 
 /* Printing types is slow, so `spellings` is filled when it is first needed. */
-static bool names_types(const char *wanted, const Site *site, Spellings *spellings)
+static bool names_types(const char *wanted, const Op *op, Spellings *spellings)
 {
     if (spellings->count == 0) {
-        Type target = site_target_type(site);
-        add_spellings(spellings, site_type(site), target);
-        add_spellings(spellings, scalar_of(site_type(site)), target ? scalar_of(target) : NULL);
+        Type target = op_target_type(op);
+        add_spellings(spellings, op_type(op), target);
+        add_spellings(spellings, scalar_of(op_type(op)), target ? scalar_of(target) : NULL);
     }
     for (unsigned i = 0; i < spellings->count; i++) {
         if (strcmp(spellings->texts[i], wanted) == 0) {
@@ -66,20 +66,20 @@ static bool names_types(const char *wanted, const Site *site, Spellings *spellin
     return false;
 }
 
-/* Renames the site to the element-wise operation that it applies, if it is another spelling of one. */
-static bool unwrap(Site *plain, const Site *site)
+/* Renames the op to the element-wise operation that it applies, if it is another spelling of one. */
+static bool unwrap(Op *plain, const Op *op)
 {
     static const char *const wrappers[] = {"llvm.vp.", "llvm.experimental.constrained.",
                                            "llvm.experimental.vector.histogram.",
                                            "llvm.vector.partial.reduce."};
-    const char *name = atomic_plain_operation(site);
-    name = name ? name : reduction_plain_operation(site);
+    const char *name = atomic_plain_operation(op);
+    name = name ? name : reduction_plain_operation(op);
     for (size_t i = 0; !name && i < COUNT(wrappers); i++) {
-        name = site_after(site, wrappers[i]);
+        name = op_after(op, wrappers[i]);
     }
-    *plain = *site;
+    *plain = *op;
     if (name) {
-        site_rename_plain(plain, name);
+        op_rename_plain(plain, name);
     }
     return name && is_elementwise(plain);
 }
@@ -90,13 +90,13 @@ static bool is_exotic(Type type)
     return class == ON_INTEGER ? width_of(type) > 64 : class & (ON_BFLOAT | ON_FP128);
 }
 
-/* Whether `plain`, the element-wise operation that the site is or applies, has an expansion on the site's
+/* Whether `plain`, the element-wise operation that the op is or applies, has an expansion on the op's
  * scalars; with `for_all`, whether "all" asks for it. */
-static bool has_expansion(Emitter *e, const Site *site, const Site *plain, bool for_all)
+static bool has_expansion(Emitter *e, const Op *op, const Op *plain, bool for_all)
 {
-    Type operand = scalar_of(site_type(site));
-    Type result = site_target_type(site) ? scalar_of(site_target_type(site)) : operand;
-    if (for_all && !site_is_intrinsic(plain) && !site_is(plain, "frem") && !is_exotic(operand) &&
+    Type operand = scalar_of(op_type(op));
+    Type result = op_target_type(op) ? scalar_of(op_target_type(op)) : operand;
+    if (for_all && !op_is_intrinsic(plain) && !op_is(plain, "frem") && !is_exotic(operand) &&
         !is_exotic(result)) {
         return false;
     }
@@ -108,18 +108,17 @@ static bool has_expansion(Emitter *e, const Site *site, const Site *plain, bool 
             expansion_find(plain->operation, float_type(e), result == operand ? float_type(e) : result));
 }
 
-static bool has_name(const Site *site, const char *wanted)
+static bool has_name(const Op *op, const char *wanted)
 {
-    return site_is(site, wanted) ||
-           (site_is_intrinsic(site) && strcmp(site_after(site, "llvm."), wanted) == 0);
+    return op_is(op, wanted) || (op_is_intrinsic(op) && strcmp(op_after(op, "llvm."), wanted) == 0);
 }
 
-static bool is_twin_of(const Site *site, const char *wanted)
+static bool is_twin_of(const Op *op, const char *wanted)
 {
     for (size_t i = 0; i < COUNT(twins); i++) {
-        const char *rest = site_after(site, twins[i].predicated);
+        const char *rest = op_after(op, twins[i].predicated);
         if (rest) {
-            Site twin = {0};
+            Op twin = {0};
             snprintf(twin.operation, sizeof twin.operation, "%s%s", twins[i].plain, rest);
             return has_name(&twin, wanted);
         }
@@ -129,36 +128,35 @@ static bool is_twin_of(const Site *site, const char *wanted)
 
 static bool is_half_of_sincos(const char *wanted)
 {
-    return has_name(&(Site){"llvm.sin"}, wanted) || has_name(&(Site){"llvm.cos"}, wanted);
+    return has_name(&(Op){"llvm.sin"}, wanted) || has_name(&(Op){"llvm.cos"}, wanted);
 }
 
-/* `plain` is NULL unless the site spells another operation. That counts only if the other has an expansion:
+/* `plain` is NULL unless the op spells another operation. That counts only if the other has an expansion:
  * there is nothing to gain from making `atomicrmw add` a loop around an `add` that stays. */
-static bool names_operation(Emitter *e, const IselFallbackRequest *request, const Site *site,
-                            const Site *plain)
+static bool names_operation(Emitter *e, const IselFallbackRequest *request, const Op *op, const Op *plain)
 {
     const char *wanted = request->operation;
     if (strcmp(wanted, "all") == 0) {
-        return (plain || is_elementwise(site)) && has_expansion(e, site, plain ? plain : site, true);
+        return (plain || is_elementwise(op)) && has_expansion(e, op, plain ? plain : op, true);
     }
     /* Among "floor" and "ceil", "trunc" does not mean the instruction. */
-    if (site_is(site, "trunc") && !request->type) {
+    if (op_is(op, "trunc") && !request->type) {
         return false;
     }
-    return has_name(site, wanted) || (strcmp(wanted, "atomicrmw") == 0 && site_after(site, wanted)) ||
-           is_twin_of(site, wanted) || (site_is(site, "llvm.sincos") && is_half_of_sincos(wanted)) ||
-           (plain && has_name(plain, wanted) && has_expansion(e, site, plain, false));
+    return has_name(op, wanted) || (strcmp(wanted, "atomicrmw") == 0 && op_after(op, wanted)) ||
+           is_twin_of(op, wanted) || (op_is(op, "llvm.sincos") && is_half_of_sincos(wanted)) ||
+           (plain && has_name(plain, wanted) && has_expansion(e, op, plain, false));
 }
 
-bool request_reaches(Emitter *e, const IselFallbackRequest *requests, size_t count, const Site *site)
+bool request_reaches(Emitter *e, const IselFallbackRequest *requests, size_t count, const Op *op)
 {
-    Site plain;
-    bool is_wrapped = unwrap(&plain, site);
+    Op plain;
+    bool is_wrapped = unwrap(&plain, op);
     Spellings spellings;
     spellings.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (names_operation(e, &requests[i], site, is_wrapped ? &plain : NULL) &&
-            (!requests[i].type || names_types(requests[i].type, site, &spellings))) {
+        if (names_operation(e, &requests[i], op, is_wrapped ? &plain : NULL) &&
+            (!requests[i].type || names_types(requests[i].type, op, &spellings))) {
             return true;
         }
     }

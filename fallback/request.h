@@ -1,8 +1,8 @@
-/* Which sites a request reaches. */
+/* Which ops a request reaches. */
 #pragma once
 
 #include "fallback/isel_fallback.h"
-#include "fallback/site.h"
+#include "fallback/op.h"
 
 enum {
     MAX_TYPE_TEXT = 256
@@ -11,4 +11,4 @@ enum {
 /* A type, or a conversion's two, as a request spells them. `target` may be NULL. */
 void request_spell_types(char text[MAX_TYPE_TEXT], Type type, Type target);
 
-bool request_reaches(Emitter *e, const IselFallbackRequest *requests, size_t count, const Site *site);
+bool request_reaches(Emitter *e, const IselFallbackRequest *requests, size_t count, const Op *op);

@@ -26,9 +26,9 @@ static Value has_bit(Emitter *e, Value distance, unsigned bit)
 }
 
 /* Room for two vectors like the result. */
-static Value *new_lanes(const Site *site)
+static Value *new_lanes(const Op *op)
 {
-    return (Value *)calloc(LLVMGetVectorSize(site->result), 2 * sizeof(Value));
+    return (Value *)calloc(LLVMGetVectorSize(op->result), 2 * sizeof(Value));
 }
 
 static void take_apart(Emitter *e, Value vector, Value *lanes, bool backwards)
@@ -61,32 +61,32 @@ static void slide_down(Emitter *e, Value *lanes, unsigned count, Value distance)
     }
 }
 
-Value slide_reverse(Emitter *e, const Site *site)
+Value slide_reverse(Emitter *e, const Op *op)
 {
-    unsigned count = LLVMGetVectorSize(site->result);
-    Value *lanes = new_lanes(site);
+    unsigned count = LLVMGetVectorSize(op->result);
+    Value *lanes = new_lanes(op);
     if (!lanes) {
         return NULL;
     }
-    take_apart(e, site->operands[0], lanes, true);
-    if (site->count == 3) {
-        slide_down(e, lanes, count, subtract(e, number(e, count), site->operands[2]));
+    take_apart(e, op->operands[0], lanes, true);
+    if (op->count == 3) {
+        slide_down(e, lanes, count, subtract(e, number(e, count), op->operands[2]));
     }
-    return put_together(e, site->result, lanes);
+    return put_together(e, op->result, lanes);
 }
 
 /* The last `kept` of the first `length` lanes of one vector, and then the other. */
-Value slide_splice(Emitter *e, const Site *site)
+Value slide_splice(Emitter *e, const Op *op)
 {
-    const Value *x = site->operands;
-    unsigned count = LLVMGetVectorSize(site->result);
-    Value *first = new_lanes(site);
+    const Value *x = op->operands;
+    unsigned count = LLVMGetVectorSize(op->result);
+    Value *first = new_lanes(op);
     if (!first) {
         return NULL;
     }
-    Value length = site->count == 6 ? x[4] : number(e, count);
+    Value length = op->count == 6 ? x[4] : number(e, count);
     Value offset = resize_signed(e, type_of(length), x[2]);
-    Value kept = site_is(site, "llvm.vector.splice.right") ? offset
+    Value kept = op_is(op, "llvm.vector.splice.right") ? offset
                  : LLVMIsAConstantInt(offset) && LLVMConstIntGetSExtValue(offset) < 0
                      ? negate(e, offset)
                      : subtract(e, length, offset);
@@ -99,24 +99,24 @@ Value slide_splice(Emitter *e, const Site *site)
     for (unsigned i = 0; i < count; i++) {
         first[i] = pick(e, above(e, kept, number(e, i)), first[i], second[count - 1 - i]);
     }
-    return put_together(e, site->result, first);
+    return put_together(e, op->result, first);
 }
 
 /* An active lane moves down by the number of inactive ones before it. Taken from the lowest bit of that
  * distance up, no two ever meet. */
-Value slide_compress(Emitter *e, const Site *site)
+Value slide_compress(Emitter *e, const Op *op)
 {
-    unsigned count = LLVMGetVectorSize(site->result);
-    Value *lanes = new_lanes(site);
+    unsigned count = LLVMGetVectorSize(op->result);
+    Value *lanes = new_lanes(op);
     if (!lanes) {
         return NULL;
     }
-    take_apart(e, site->operands[0], lanes, false);
+    take_apart(e, op->operands[0], lanes, false);
     Value *distances = lanes + count;
     Value zero = number(e, 0);
     Value total = zero;
     for (unsigned i = 0; i < count; i++) {
-        Value active = is_active(e, site->operands[1], NULL, i);
+        Value active = is_active(e, op->operands[1], NULL, i);
         distances[i] = pick(e, active, subtract(e, number(e, i), total), zero);
         total = add(e, total, resize(e, type_of(total), active));
     }
@@ -130,7 +130,7 @@ Value slide_compress(Emitter *e, const Site *site)
     }
     for (unsigned i = 0; i < count; i++) {
         Value filled = above(e, total, number(e, i));
-        lanes[i] = pick(e, filled, lanes[i], lane(e, site->operands[2], i));
+        lanes[i] = pick(e, filled, lanes[i], lane(e, op->operands[2], i));
     }
-    return put_together(e, site->result, lanes);
+    return put_together(e, op->result, lanes);
 }

@@ -25,9 +25,9 @@ static const char on_integers[] =
 
 static const char on_either[] = " select freeze trunc ";
 
-static bool is_listed(const char *list, const Site *site)
+static bool is_listed(const char *list, const Op *op)
 {
-    const char *name = site_is_intrinsic(site) ? site_after(site, "llvm.") : site->operation;
+    const char *name = op_is_intrinsic(op) ? op_after(op, "llvm.") : op->operation;
     size_t length = strlen(name);
     for (const char *at = length ? strstr(list + 1, name) : NULL; at; at = strstr(at + 1, name)) {
         if (at[-1] == ' ' && at[length] == ' ') {
@@ -37,9 +37,9 @@ static bool is_listed(const char *list, const Site *site)
     return false;
 }
 
-bool is_elementwise(const Site *site)
+bool is_elementwise(const Op *op)
 {
-    return is_listed(on_floats, site) || is_listed(on_integers, site) || is_listed(on_either, site);
+    return is_listed(on_floats, op) || is_listed(on_integers, op) || is_listed(on_either, op);
 }
 
 static unsigned lane_count(Type type)
@@ -47,24 +47,23 @@ static unsigned lane_count(Type type)
     return is_vector(type) ? LLVMGetVectorSize(type) : 0;
 }
 
-bool has_uneven_lanes(const Site *site)
+bool has_uneven_lanes(const Op *op)
 {
-    if (!site_is_intrinsic(site) || !is_elementwise(site)) {
+    if (!op_is_intrinsic(op) || !is_elementwise(op)) {
         return false;
     }
-    unsigned count = lane_count(type_of(site->operands[0]));
-    for (unsigned i = 1; i < site->count; i++) {
-        if (is_vector(type_of(site->operands[i])) && lane_count(type_of(site->operands[i])) != count) {
+    unsigned count = lane_count(type_of(op->operands[0]));
+    for (unsigned i = 1; i < op->count; i++) {
+        if (is_vector(type_of(op->operands[i])) && lane_count(type_of(op->operands[i])) != count) {
             return true;
         }
     }
-    return lane_count(is_pair(site->result) ? LLVMStructGetTypeAtIndex(site->result, 1) : site->result) !=
-           count;
+    return lane_count(is_pair(op->result) ? LLVMStructGetTypeAtIndex(op->result, 1) : op->result) != count;
 }
 
-bool takes_floats(const Site *site)
+bool takes_floats(const Op *op)
 {
-    return is_listed(on_floats, site) || site_is(site, "llvm.trunc");
+    return is_listed(on_floats, op) || op_is(op, "llvm.trunc");
 }
 
 Type result_with(Emitter *e, Type result, Type from, Type to)
@@ -77,55 +76,53 @@ Type result_with(Emitter *e, Type result, Type from, Type to)
     return !from ? scalar_of(result) : result == from ? to : result;
 }
 
-static Value emit_lane(Emitter *e, const Site *site, unsigned index)
+static Value emit_lane(Emitter *e, const Op *op, unsigned index)
 {
-    Site scalar = *site;
-    scalar.result = result_with(e, site->result, NULL, NULL);
-    for (unsigned i = 0; i < site->count; i++) {
-        if (is_vector(type_of(site->operands[i]))) {
-            scalar.operands[i] = lane(e, site->operands[i], index);
+    Op scalar = *op;
+    scalar.result = result_with(e, op->result, NULL, NULL);
+    for (unsigned i = 0; i < op->count; i++) {
+        if (is_vector(type_of(op->operands[i]))) {
+            scalar.operands[i] = lane(e, op->operands[i], index);
         }
     }
     /* opt would pair the lanes of a canonicalize again, and SPIR-V's code for an intrinsic on i1 is invalid.
      */
     Type element = type_of(scalar.operands[0]);
-    bool goes_on =
-        site_is(site, "llvm.canonicalize") || (site_is_intrinsic(site) && element == int_type(e, 1));
-    const Expansion *row = goes_on ? expansion_find(site->operation, element, scalar.result) : NULL;
-    return row ? expansion_emit(e, row, scalar.result, scalar.operands) : site_emit(e, &scalar);
+    bool goes_on = op_is(op, "llvm.canonicalize") || (op_is_intrinsic(op) && element == int_type(e, 1));
+    const Expansion *row = goes_on ? expansion_find(op->operation, element, scalar.result) : NULL;
+    return row ? expansion_emit(e, row, scalar.result, scalar.operands) : op_emit(e, &scalar);
 }
 
-static Value by_members(Emitter *e, const Site *site)
+static Value by_members(Emitter *e, const Op *op)
 {
-    bool is_array = LLVMGetTypeKind(site->result) == LLVMArrayTypeKind;
-    unsigned count = is_array ? LLVMGetArrayLength(site->result) : LLVMCountStructElementTypes(site->result);
-    Value result = LLVMGetPoison(site->result);
+    bool is_array = LLVMGetTypeKind(op->result) == LLVMArrayTypeKind;
+    unsigned count = is_array ? LLVMGetArrayLength(op->result) : LLVMCountStructElementTypes(op->result);
+    Value result = LLVMGetPoison(op->result);
     for (unsigned i = 0; i < count; i++) {
-        Value x = member(e, site->operands[site->count - 1], i);
-        x = site_is(site, "freeze") ? frozen(e, x)
-                                    : choose(e, site->operands[0], member(e, site->operands[1], i), x);
+        Value x = member(e, op->operands[op->count - 1], i);
+        x = op_is(op, "freeze") ? frozen(e, x) : choose(e, op->operands[0], member(e, op->operands[1], i), x);
         result = LLVMBuildInsertValue(e->builder, result, x, i, "");
     }
     return result;
 }
 
-Rewrite rewrite_by_splitting(Emitter *e, const Site *site)
+Rewrite rewrite_by_splitting(Emitter *e, const Op *op)
 {
-    LLVMTypeKind kind = LLVMGetTypeKind(site->result);
+    LLVMTypeKind kind = LLVMGetTypeKind(op->result);
     if ((kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind) &&
-        (site_is(site, "select") || site_is(site, "freeze"))) {
-        Value x = site_is(site, "select") ? by_members(e, site)
-                                          : sealed(e, site_outline(e, site, "freeze", by_members));
+        (op_is(op, "select") || op_is(op, "freeze"))) {
+        Value x =
+            op_is(op, "select") ? by_members(e, op) : sealed(e, op_outline(e, op, "freeze", by_members));
         return (Rewrite){"split", x};
     }
-    if (!is_elementwise(site) || !is_vector(site_type(site))) {
+    if (!is_elementwise(op) || !is_vector(op_type(op))) {
         return (Rewrite){0};
     }
-    bool paired = is_pair(site->result);
-    Value first = LLVMGetPoison(paired ? LLVMStructGetTypeAtIndex(site->result, 0) : site->result);
-    Value second = paired ? LLVMGetPoison(LLVMStructGetTypeAtIndex(site->result, 1)) : NULL;
-    for (unsigned i = 0; i < LLVMGetVectorSize(site_type(site)); i++) {
-        Value x = emit_lane(e, site, i);
+    bool paired = is_pair(op->result);
+    Value first = LLVMGetPoison(paired ? LLVMStructGetTypeAtIndex(op->result, 0) : op->result);
+    Value second = paired ? LLVMGetPoison(LLVMStructGetTypeAtIndex(op->result, 1)) : NULL;
+    for (unsigned i = 0; i < LLVMGetVectorSize(op_type(op)); i++) {
+        Value x = emit_lane(e, op, i);
         first = with_lane(e, first, i, paired ? member(e, x, 0) : x);
         second = paired ? with_lane(e, second, i, member(e, x, 1)) : NULL;
     }

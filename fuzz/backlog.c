@@ -10,7 +10,7 @@ typedef enum {
 } Rank;
 
 typedef struct {
-    Venue venue;
+    RunConfig config;
     Failure *failure;
 } Waiting;
 
@@ -32,8 +32,8 @@ Backlog *backlog_new(void)
 
 void backlog_free(Backlog *backlog)
 {
-    Venue venue;
-    for (Failure *failure; (failure = backlog_take(backlog, false, &venue));) {
+    RunConfig config;
+    for (Failure *failure; (failure = backlog_take(backlog, false, &config));) {
         failure_free(failure);
     }
     g_hash_table_unref(backlog->seen);
@@ -41,9 +41,9 @@ void backlog_free(Backlog *backlog)
     g_free(backlog);
 }
 
-static Rank rank_lone(Backlog *backlog, const Venue *venue, const Failure *failure)
+static Rank rank_lone(Backlog *backlog, const RunConfig *config, const Failure *failure)
 {
-    const Target *target = &venue->target;
+    const Target *target = &config->target;
     const char *operation = failure_lone_instruction(failure)->operation;
     bool is_first =
         g_hash_table_add(backlog->seen, g_strdup_printf("%s %d %s", target_backend(target)->name,
@@ -59,7 +59,7 @@ static char *symptom_of(const Failure *failure)
     return g_strconcat(target_backend(&failure->target)->name, " ", symptom, NULL);
 }
 
-void backlog_add(Backlog *backlog, const Venue *venue, Failure *failure)
+void backlog_add(Backlog *backlog, const RunConfig *config, Failure *failure)
 {
     bool is_lone = failure_lone_instruction(failure) != NULL;
     if (!is_lone && !g_hash_table_add(backlog->symptoms, symptom_of(failure))) {
@@ -67,12 +67,12 @@ void backlog_add(Backlog *backlog, const Venue *venue, Failure *failure)
         return;
     }
     Rank rank = failure->outcome->kind == KIND_HANG ? RANK_HANG
-                : is_lone                           ? rank_lone(backlog, venue, failure)
+                : is_lone                           ? rank_lone(backlog, config, failure)
                                                     : RANK_COMBINATION;
-    g_queue_push_tail(&backlog->queues[rank], g_memdup2(&(Waiting){*venue, failure}, sizeof(Waiting)));
+    g_queue_push_tail(&backlog->queues[rank], g_memdup2(&(Waiting){*config, failure}, sizeof(Waiting)));
 }
 
-Failure *backlog_take(Backlog *backlog, bool is_busy, Venue *venue)
+Failure *backlog_take(Backlog *backlog, bool is_busy, RunConfig *config)
 {
     Rank chosen = RANK_COUNT;
     for (Rank rank = 0; rank < (is_busy ? RANK_TARGET_INTRINSIC : RANK_COUNT); rank++) {
@@ -94,7 +94,7 @@ Failure *backlog_take(Backlog *backlog, bool is_busy, Venue *venue)
     if (!failure_lone_instruction(waiting->failure)) {
         g_hash_table_remove(backlog->symptoms, symptom);
     }
-    *venue = waiting->venue;
+    *config = waiting->config;
     return waiting->failure;
 }
 

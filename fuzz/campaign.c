@@ -1,19 +1,19 @@
 #include "fuzz/campaign.h"
 
-#include "codegen/process.h"
+#include "base/process.h"
 #include "db/campaigns.h"
 #include "db/findings.h"
-#include "fuzz/arena.h"
-#include "fuzz/explore.h"
-#include "fuzz/external.h"
-#include "fuzz/scratch.h"
+#include "fuzz/builtin/builtin.h"
+#include "fuzz/engines/external.h"
+#include "fuzz/engines/scratch.h"
 #include "fuzz/seeds.h"
+#include "fuzz/state.h"
 #include "reports/progress.h"
 
 #include <stdio.h>
 
 static const Engine engines[] = {
-    {"builtin", explore_work},
+    {"builtin", builtin_work},
     {"afl", external_work_afl, external_check_afl},
     {"libfuzzer", external_work_libfuzzer, external_check_libfuzzer},
 };
@@ -21,8 +21,8 @@ static const Engine engines[] = {
 typedef struct {
     const CampaignPlan *plan;
     char *id;
-    GPtrArray *arenas;
-    GArray *findings;   /* for each arena, how many this campaign added */
+    GPtrArray *states;
+    GArray *findings;   /* for each state, how many this campaign added */
     guint earlier;      /* campaigns in the database */
     const char *signal; /* for the status line */
     gint64 start_us;
@@ -34,7 +34,7 @@ static void campaign_clear(Campaign *campaign)
 {
     scratch_clear(&campaign->scratch);
     g_free(campaign->id);
-    g_ptr_array_unref(campaign->arenas);
+    g_ptr_array_unref(campaign->states);
     g_array_unref(campaign->findings);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Campaign, campaign_clear)
@@ -62,18 +62,18 @@ static bool work(Lane *lane, void *context, GError **error)
                        lane_index(lane),    lane_restarts(lane),         campaign->earlier};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
     gint64 share = plan->runs ? (plan->runs + plan->jobs - 1 - lane_index(lane)) / plan->jobs : -1;
-    return plan->engine->work(&(Shift){plan, lane, campaign->arenas, random, share, campaign->scratch.path},
-                              error);
+    return plan->engine->work(
+        &(Instance){plan, lane, campaign->states, random, share, campaign->scratch.path}, error);
 }
 
 static bool on_event(const json_t *event, bool *share, void *context, GError **error)
 {
     Campaign *campaign = context;
     Store *store = campaign->plan->store;
-    Arena *arena = campaign->arenas->pdata[json_get_integer(event, "arena")];
-    arena_apply(arena, event);
+    TargetState *state = campaign->states->pdata[json_get_integer(event, "state")];
+    state_apply(state, event);
     *share = !json_object_get(event, "runs");
-    if (!arena_store(arena, event, store, error)) {
+    if (!state_store(state, event, store, error)) {
         return false;
     }
     const char *repeated = json_get_text(event, "repeat");
@@ -86,7 +86,7 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
         (is_new && !store_commit(store, error))) {
         return false;
     }
-    g_array_index(campaign->findings, guint, arena->index) += is_new;
+    g_array_index(campaign->findings, guint, state->index) += is_new;
     if (is_new && one->verdict == VERDICT_BUG) {
         progress_announce("bug %s %s", one->id, one->title);
     }
@@ -97,18 +97,18 @@ static json_t *summarize(const Campaign *campaign)
 {
     json_t *targets = json_array();
     json_int_t totals[5] = {0};
-    for (guint i = 0; i < campaign->arenas->len; i++) {
-        const Arena *arena = campaign->arenas->pdata[i];
-        json_int_t own[] = {arena->runs, arena->instructions, arena->positions, arena->opcodes,
+    for (guint i = 0; i < campaign->states->len; i++) {
+        const TargetState *state = campaign->states->pdata[i];
+        json_int_t own[] = {state->runs, state->instructions, state->positions, state->opcodes,
                             g_array_index(campaign->findings, guint, i)};
         for (size_t k = 0; k < G_N_ELEMENTS(own); k++) {
             totals[k] += own[k];
         }
-        json_array_append_new(targets,
-                              json_pack("{s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:i}", "target",
-                                        arena->site->target.name, "runs", own[0], "instructions", own[1],
-                                        "positions", own[2], "opcodes", own[3], "findings", own[4], "invalid",
-                                        (json_int_t)arena->invalid, "queue", (int)arena->queue->len));
+        json_array_append_new(
+            targets, json_pack("{s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:i}", "target",
+                               state->fuzz_target->target.name, "runs", own[0], "instructions", own[1],
+                               "positions", own[2], "opcodes", own[3], "findings", own[4], "invalid",
+                               (json_int_t)state->invalid, "queue", (int)state->queue->len));
     }
     return json_pack("{s:s, s:I, s:f, s:I, s:I, s:I, s:I, s:I, s:s, s:o}", "campaign", campaign->id, "seed",
                      (json_int_t)campaign->plan->seed, "seconds", elapsed_s(campaign), "runs", totals[0],
@@ -153,54 +153,55 @@ static bool on_tick(bool *stop, void *context, GError **error)
            store_commit(campaign->plan->store, error);
 }
 
-static bool prepare_arenas(Campaign *campaign, GError **error)
+static bool prepare_states(Campaign *campaign, GError **error)
 {
     const CampaignPlan *plan = campaign->plan;
-    g_autoptr(GHashTable) causes = arena_load_causes(plan->store, error);
+    g_autoptr(GHashTable) causes = state_load_causes(plan->store, error);
     if (!causes) {
         return false;
     }
     campaign->signal = plan->lacks_feedback ? "off" : "opcodes";
-    for (guint i = 0; i < plan->sites->len; i++) {
-        const Site *site = SITE(plan->sites, i);
-        Arena *arena = arena_new(i, site, causes, plan->is_fixed);
-        g_ptr_array_add(campaign->arenas, arena);
-        if (!arena_resume(arena, plan->store, error)) {
+    for (guint i = 0; i < plan->fuzz_targets->len; i++) {
+        const FuzzTarget *fuzz_target = FUZZ_TARGET(plan->fuzz_targets, i);
+        TargetState *state = state_new(i, fuzz_target, causes, plan->is_fixed);
+        g_ptr_array_add(campaign->states, state);
+        if (!state_resume(state, plan->store, error)) {
             return false;
         }
-        const char *problem = compiler_probe_problem(site->compiler, &site->target);
+        const char *problem = compiler_probe_problem(fuzz_target->compiler, &fuzz_target->target);
         campaign->signal = problem || plan->lacks_feedback ? campaign->signal : "matcher";
-        g_autofree char *flags = target_command_line(&site->target);
-        fprintf(stderr, "%s: LLVM %s, %s", site->target.name, compiler_version(site->compiler), flags);
-        if (arena->variants->len > 1) {
-            fprintf(stderr, " and %u variants", arena->variants->len - 1);
+        g_autofree char *flags = target_command_line(&fuzz_target->target);
+        fprintf(stderr, "%s: LLVM %s, %s", fuzz_target->target.name, compiler_version(fuzz_target->compiler),
+                flags);
+        if (state->variants->len > 1) {
+            fprintf(stderr, " and %u variants", state->variants->len - 1);
         }
-        if (arena->queue->len) {
-            fprintf(stderr, "; resuming with %u inputs", arena->queue->len);
+        if (state->queue->len) {
+            fprintf(stderr, "; resuming with %u inputs", state->queue->len);
         }
         fprintf(stderr, "%s%s\n", problem ? "; feedback from opcodes only: " : "", problem ? problem : "");
     }
-    g_array_set_size(campaign->findings, plan->sites->len);
-    return !plan->seed_paths || seeds_load(plan->seed_paths, campaign->arenas, error);
+    g_array_set_size(campaign->findings, plan->fuzz_targets->len);
+    return !plan->seed_paths || seeds_load(plan->seed_paths, campaign->states, error);
 }
 
 json_t *campaign_run(const CampaignPlan *plan, GError **error)
 {
-    g_auto(Campaign) campaign = {plan, NULL, g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
+    g_auto(Campaign) campaign = {plan, NULL, g_ptr_array_new_with_free_func((GDestroyNotify)state_free),
                                  g_array_new(FALSE, TRUE, sizeof(guint))};
     if (plan->engine->check_program &&
         (!plan->engine->check_program(error) || !scratch_open(&campaign.scratch, error))) {
         return NULL;
     }
     g_autoptr(json_t) earlier = campaigns_load(plan->store, error);
-    if (!earlier || !sites_load_catalogues(plan->sites, plan->jobs, error) ||
-        !prepare_arenas(&campaign, error)) {
+    if (!earlier || !fuzz_targets_load_catalogues(plan->fuzz_targets, plan->jobs, error) ||
+        !prepare_states(&campaign, error)) {
         return NULL;
     }
     campaign.earlier = json_array_size(earlier);
-    campaign.id = campaigns_begin_shard(plan->store, "fuzz", compiler_version(SITE(plan->sites, 0)->compiler),
-                                        sites_names(plan->sites), plan->seed, plan->shard.index,
-                                        plan->shard.count, error);
+    campaign.id = campaigns_begin_shard(
+        plan->store, "fuzz", compiler_version(FUZZ_TARGET(plan->fuzz_targets, 0)->compiler),
+        fuzz_targets_names(plan->fuzz_targets), plan->seed, plan->shard.index, plan->shard.count, error);
     campaign.start_us = g_get_monotonic_time();
     process_catch_interrupts();
     bool ok = campaign.id && pool_run(&(PoolPlan){plan->jobs, &campaign, work, on_event, on_tick}, error);

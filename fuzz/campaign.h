@@ -1,9 +1,9 @@
 /* Runs a campaign: starts an engine in each lane, and stores what the lanes report. */
 #pragma once
 
-#include "codegen/pool.h"
+#include "base/pool.h"
 #include "db/store.h"
-#include "fuzz/site.h"
+#include "fuzz/fuzz_target.h"
 
 typedef struct CampaignPlan CampaignPlan;
 
@@ -11,21 +11,21 @@ typedef struct CampaignPlan CampaignPlan;
 typedef struct {
     const CampaignPlan *plan;
     Lane *lane;
-    GPtrArray *arenas;
+    GPtrArray *states;
     GRand *random;      /* differs for each shard, lane and resumption */
     gint64 runs;        /* this lane's share of --runs, or -1. Without a share the parent ends the lane. */
     const char *folder; /* temporary, for an engine that is a program of its own */
-} Shift;
+} Instance;
 
 typedef struct {
     const char *name;
-    bool (*work)(const Shift *shift, GError **error);
+    bool (*work)(const Instance *instance, GError **error);
     bool (*check_program)(GError **error); /* if it is a program of its own: whether that is installed */
 } Engine;
 
 struct CampaignPlan {
     const Engine *engine;
-    GArray *sites;
+    GArray *fuzz_targets;
     Store *store;
     unsigned jobs;
     gint64 seed;

@@ -1,7 +1,7 @@
 /* The user's own modules as starting points for a campaign. */
 #pragma once
 
-#include "codegen/error.h"
+#include "base/error.h"
 
-/* Gives each module under `paths` to the arenas of its back end, or to all if it names none. */
-bool seeds_load(char *const *paths, GPtrArray *arenas, GError **error);
+/* Gives each module under `paths` to the states of its back end, or to all if it names none. */
+bool seeds_load(char *const *paths, GPtrArray *states, GError **error);

@@ -1,14 +1,14 @@
 #include "fuzz/sweep.h"
 
-#include "codegen/pool.h"
-#include "codegen/process.h"
+#include "base/pool.h"
+#include "base/process.h"
 #include "db/campaigns.h"
 #include "db/findings.h"
 #include "reports/fields.h"
 #include "reports/progress.h"
-#include "triage/bulk.h"
+#include "triage/batch/bundled.h"
 #include "triage/investigate.h"
-#include "triage/needs.h"
+#include "triage/judge/feature_search.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct {
-    const Site *site;
+    const FuzzTarget *fuzz_target;
     GPtrArray *forms;
     json_t *rows; /* in the parent, once a lane has sent them */
 } Chunk;
@@ -59,9 +59,9 @@ bool sweep_selects(const SweepPlan *plan, const char *operation)
     return matches && (guint64)hash * plan->shard.count >> 32 == plan->shard.index;
 }
 
-static void divide(Sweep *sweep, const Site *site)
+static void divide(Sweep *sweep, const FuzzTarget *fuzz_target)
 {
-    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(site->catalogue);
+    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(fuzz_target->catalogue);
     GPtrArray *open = NULL;
     for (guint i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
@@ -70,7 +70,7 @@ static void divide(Sweep *sweep, const Site *site)
         }
         if (!open || (open->len >= CHUNK_FORMS &&
                       ((Form *)open->pdata[open->len - 1])->operation != form->operation)) {
-            Chunk chunk = {site, open = g_ptr_array_new()};
+            Chunk chunk = {fuzz_target, open = g_ptr_array_new()};
             g_array_append_val(sweep->chunks, chunk);
         }
         g_ptr_array_add(open, (gpointer)form);
@@ -85,34 +85,35 @@ static bool keep_failure(const BatchResult *result, void *context)
     return true;
 }
 
-static json_t *oldest_cpu(const Site *site, const Program *program, char *const *needs)
+static json_t *oldest_cpu(const FuzzTarget *fuzz_target, const Program *program, char *const *needs)
 {
-    Target working = site->target;
+    Target working = fuzz_target->target;
     if (needs) {
         target_apply_arguments(&working, needs, NULL);
     }
     g_autofree char *ir = program_text(program);
     bool is_confirmed = false;
-    Target oldest = needs_find_oldest(site->compiler, &working, ir, &is_confirmed);
+    Target oldest = feature_search_find_oldest(fuzz_target->compiler, &working, ir, &is_confirmed);
     return json_pack("{s:b, s:s, s:s}", "confirmed", is_confirmed, "cpu", oldest.cpu ? oldest.cpu : "",
                      "features", oldest.features ? oldest.features : "");
 }
 
 /* The row for one form. A case that has not been sent before is added to `cases`. */
-static json_t *make_row(const SweepPlan *plan, const Site *site, Investigator *investigator,
+static json_t *make_row(const SweepPlan *plan, const FuzzTarget *fuzz_target, Investigator *investigator,
                         const Program *program, const Outcome *failure, json_t *cases)
 {
     const Instruction *instruction = BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0);
     bool is_investigated = failure && kind_is_failure(failure->kind) && !plan->is_matrix_only;
-    Inquiry inquiry =
-        is_investigated ? investigate(investigator, &site->target, program, failure) : (Inquiry){0};
-    if (inquiry.one) {
-        json_array_append_new(cases,
-                              inquiry.is_repeat ? json_string(inquiry.one->id) : case_to_json(inquiry.one));
+    Investigation investigation = is_investigated
+                                      ? investigate(investigator, &fuzz_target->target, program, failure)
+                                      : (Investigation){0};
+    if (investigation.one) {
+        json_array_append_new(cases, investigation.is_repeat ? json_string(investigation.one->id)
+                                                             : case_to_json(investigation.one));
     }
-    Case shown = inquiry.one ? *inquiry.one : (Case){.verdict = VERDICT_NONE};
-    shown.target = site->target;
-    shown.llvm = (char *)compiler_version(site->compiler);
+    Case shown = investigation.one ? *investigation.one : (Case){.verdict = VERDICT_NONE};
+    shown.target = fuzz_target->target;
+    shown.llvm = (char *)compiler_version(fuzz_target->compiler);
     shown.operation = (char *)instruction->operation;
     shown.types = (char *)instruction_types(instruction);
     shown.kind = failure ? failure->kind : KIND_OK;
@@ -125,18 +126,19 @@ static json_t *make_row(const SweepPlan *plan, const Site *site, Investigator *i
     }
     json_object_update_new(
         row, json_pack("{s:o, s:s}", "operand_types", operand_types, "result_type", instruction->type->text));
-    bool has_oldest = plan->finds_oldest && target_backend(&site->target)->is_gpu &&
-                      target_owns_intrinsic(&site->target, shown.operation) && (!failure || shown.needs);
-    json_object_update_new(row,
-                           json_pack("{s:s, s:s?, s:o?}", "form", instruction->text, "finding", shown.id,
-                                     "since", has_oldest ? oldest_cpu(site, program, shown.needs) : NULL));
+    bool has_oldest = plan->finds_oldest && target_backend(&fuzz_target->target)->is_gpu &&
+                      target_owns_intrinsic(&fuzz_target->target, shown.operation) &&
+                      (!failure || shown.needs);
+    json_object_update_new(row, json_pack("{s:s, s:s?, s:o?}", "form", instruction->text, "finding", shown.id,
+                                          "since",
+                                          has_oldest ? oldest_cpu(fuzz_target, program, shown.needs) : NULL));
     return row;
 }
 
 /* Gives the whole time limit to what hung under the short one, until an operation has used it up once. */
 static void settle_hangs(const Chunk *chunk, const GPtrArray *programs, GPtrArray *failures)
 {
-    Compiler *compiler = chunk->site->compiler;
+    Compiler *compiler = chunk->fuzz_target->compiler;
     Limits impatient = compiler_limits(compiler);
     compiler_set_limits(compiler, (Limits){compiler_become_impatient(compiler), impatient.memory_mb});
     const char *hanging = NULL;
@@ -145,7 +147,7 @@ static void settle_hangs(const Chunk *chunk, const GPtrArray *programs, GPtrArra
         if (failures->pdata[i] && ((Outcome *)failures->pdata[i])->kind == KIND_HANG &&
             operation != hanging) {
             g_autofree char *ir = program_text(programs->pdata[i]);
-            g_autoptr(Outcome) outcome = compiler_compile(compiler, &chunk->site->target, ir, 0);
+            g_autoptr(Outcome) outcome = compiler_compile(compiler, &chunk->fuzz_target->target, ir, 0);
             hanging = outcome->kind == KIND_HANG ? operation : hanging;
             outcome_free(failures->pdata[i]);
             failures->pdata[i] = outcome->kind == KIND_OK ? NULL : g_steal_pointer(&outcome);
@@ -156,23 +158,26 @@ static void settle_hangs(const Chunk *chunk, const GPtrArray *programs, GPtrArra
 
 static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigator *investigator)
 {
-    const Site *site = chunk->site;
+    const FuzzTarget *fuzz_target = chunk->fuzz_target;
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
     g_ptr_array_set_size(failures, (gint)chunk->forms->len);
     for (guint i = 0; i < chunk->forms->len; i++) {
-        g_ptr_array_add(programs, form_program(chunk->forms->pdata[i], target_backend(&site->target), NULL));
+        g_ptr_array_add(programs,
+                        form_program(chunk->forms->pdata[i], target_backend(&fuzz_target->target), NULL));
     }
-    bulk_compile(&(BulkPlan){{site->compiler, &site->target, 0, 16, keep_failure, failures}, FAILURE_RATE},
-                 programs);
+    bundled_compile(
+        &(BundledPlan){{fuzz_target->compiler, &fuzz_target->target, 0, 16, keep_failure, failures},
+                       FAILURE_RATE},
+        programs);
     settle_hangs(chunk, programs, failures);
     json_t *rows = json_array();
     json_t *cases = json_array();
     for (guint i = 0; i < programs->len; i++) {
         const Outcome *failure = failures->pdata[i];
         if (!failure || failure->kind != KIND_INVALID) {
-            json_array_append_new(rows,
-                                  make_row(plan, site, investigator, programs->pdata[i], failure, cases));
+            json_array_append_new(
+                rows, make_row(plan, fuzz_target, investigator, programs->pdata[i], failure, cases));
         }
     }
     return json_pack("{s:o, s:o}", "rows", rows, "cases", cases);
@@ -182,23 +187,23 @@ static bool work(Lane *lane, void *context, GError **error)
 {
     const Sweep *sweep = context;
     g_autoptr(Investigator) investigator = NULL;
-    const Site *site = NULL;
+    const FuzzTarget *fuzz_target = NULL;
     for (unsigned i; (i = lane_take_ticket(lane)) < sweep->chunks->len;) {
         const Chunk *chunk = &g_array_index(sweep->chunks, Chunk, i);
         if (chunk->rows) {
             continue;
         }
-        if (!site || chunk->site != site) {
-            site = chunk->site;
+        if (!fuzz_target || chunk->fuzz_target != fuzz_target) {
+            fuzz_target = chunk->fuzz_target;
             g_clear_pointer(&investigator, investigator_free);
             investigator = investigator_new(
-                site->compiler,
+                fuzz_target->compiler,
                 (ReduceOptions){MAX_ATTEMPTS, .doubts_heap = true,
-                                .confirm_timeout_ms = compiler_become_impatient(site->compiler)});
-            judge_lend_catalogue(investigator_judge(investigator), site->catalogue);
+                                .confirm_timeout_ms = compiler_become_impatient(fuzz_target->compiler)});
+            judge_lend_catalogue(investigator_judge(investigator), fuzz_target->catalogue);
         }
         g_autoptr(json_t) event = sweep_chunk(sweep->plan, chunk, investigator);
-        if (!compiler_is_sound(site->compiler, error)) {
+        if (!compiler_is_sound(fuzz_target->compiler, error)) {
             return false;
         }
         json_object_set_new(event, "chunk", json_integer(i));
@@ -225,20 +230,20 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
     for (size_t i = 0; ok && i < json_array_size(chunk->rows); i++) {
         json_t *row = json_copy(json_array_get(chunk->rows, i));
         sweep->failing += !g_str_equal(json_get_text(row, "kind"), "ok");
-        json_object_set_new(row, "target", json_text(chunk->site->target.name));
+        json_object_set_new(row, "target", json_text(chunk->fuzz_target->target.name));
         json_object_set(row, "types", json_array_get(json_object_get(row, "types"), 0));
         ok = campaigns_set_support(store, row, error);
     }
     sweep->done += chunk->forms->len;
-    progress_update("%s: %u of %u forms tried, %u fail", chunk->site->target.name, sweep->done, sweep->forms,
-                    sweep->failing);
+    progress_update("%s: %u of %u forms tried, %u fail", chunk->fuzz_target->target.name, sweep->done,
+                    sweep->forms, sweep->failing);
     return ok && store_commit(store, error);
 }
 
-static bool has_operation(const Site *site, const char *glob)
+static bool has_operation(const FuzzTarget *fuzz_target, const char *glob)
 {
-    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(site->catalogue);
-    const GPtrArray *intrinsics = catalogue_intrinsics(site->catalogue);
+    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(fuzz_target->catalogue);
+    const GPtrArray *intrinsics = catalogue_intrinsics(fuzz_target->catalogue);
     for (guint i = 0; i < forms->len + intrinsics->len; i++) {
         const char *name = i < forms->len ? ((Form *)forms->pdata[i])->operation
                                           : ((Intrinsic *)intrinsics->pdata[i - forms->len])->name;
@@ -254,8 +259,8 @@ bool sweep_check_operations(const SweepPlan *plan, GError **error)
     g_auto(GStrv) globs = g_strsplit(plan->operations ? plan->operations : "", ",", -1);
     for (char **glob = globs; *glob; glob++) {
         bool is_known = false;
-        for (guint i = 0; !is_known && i < plan->sites->len; i++) {
-            is_known = has_operation(SITE(plan->sites, i), g_strstrip(*glob));
+        for (guint i = 0; !is_known && i < plan->fuzz_targets->len; i++) {
+            is_known = has_operation(FUZZ_TARGET(plan->fuzz_targets, i), g_strstrip(*glob));
         }
         if (!is_known) {
             return error_set(error,
@@ -271,8 +276,8 @@ json_t *sweep_run(const SweepPlan *plan, GError **error)
 {
     g_auto(Sweep) sweep = {plan, NULL, g_array_new(FALSE, FALSE, sizeof(Chunk))};
     g_array_set_clear_func(sweep.chunks, clear_chunk);
-    for (guint i = 0; i < plan->sites->len; i++) {
-        divide(&sweep, SITE(plan->sites, i));
+    for (guint i = 0; i < plan->fuzz_targets->len; i++) {
+        divide(&sweep, FUZZ_TARGET(plan->fuzz_targets, i));
     }
     if (!sweep.forms && plan->shard.count == 1) {
         (void)error_set(error, "--ops %s: none of these is tried on these targets; --skipped tells why",
@@ -280,9 +285,9 @@ json_t *sweep_run(const SweepPlan *plan, GError **error)
         return NULL;
     }
     gint64 start_us = g_get_monotonic_time();
-    sweep.id =
-        campaigns_begin_shard(plan->store, "sweep", compiler_version(SITE(plan->sites, 0)->compiler),
-                              sites_names(plan->sites), 0, plan->shard.index, plan->shard.count, error);
+    sweep.id = campaigns_begin_shard(
+        plan->store, "sweep", compiler_version(FUZZ_TARGET(plan->fuzz_targets, 0)->compiler),
+        fuzz_targets_names(plan->fuzz_targets), 0, plan->shard.index, plan->shard.count, error);
     process_catch_interrupts();
     /* A lane that is killed takes its chunk with it, which the next round does again. */
     bool ok = sweep.id != NULL;
@@ -305,15 +310,15 @@ json_t *sweep_run(const SweepPlan *plan, GError **error)
 json_t *sweep_skipped(const SweepPlan *plan)
 {
     json_t *skipped = json_array();
-    for (guint s = 0; s < plan->sites->len; s++) {
-        const Site *site = SITE(plan->sites, s);
-        const GPtrArray *intrinsics = catalogue_intrinsics(site->catalogue);
+    for (guint s = 0; s < plan->fuzz_targets->len; s++) {
+        const FuzzTarget *fuzz_target = FUZZ_TARGET(plan->fuzz_targets, s);
+        const GPtrArray *intrinsics = catalogue_intrinsics(fuzz_target->catalogue);
         for (guint i = 0; i < intrinsics->len; i++) {
             const Intrinsic *intrinsic = intrinsics->pdata[i];
             if (intrinsic->reason && sweep_selects(plan, intrinsic->name)) {
-                json_array_append_new(skipped,
-                                      json_pack("{s:o, s:s, s:s}", "target", target_to_json(&site->target),
-                                                "operation", intrinsic->name, "reason", intrinsic->reason));
+                json_array_append_new(skipped, json_pack("{s:o, s:s, s:s}", "target",
+                                                         target_to_json(&fuzz_target->target), "operation",
+                                                         intrinsic->name, "reason", intrinsic->reason));
             }
         }
     }

@@ -2,7 +2,7 @@
  * bytes. */
 #pragma once
 
-#include "generator/catalogue.h"
+#include "generator/catalogue/catalogue.h"
 #include "generator/steering.h"
 
 typedef struct {
@@ -26,4 +26,4 @@ void generator_arithmetic(const Generator *generator, unsigned count, GPtrArray 
 /* A changed copy. `donor`, which may be NULL, is spliced from. */
 Program *generator_mutate(const Generator *generator, const Program *program, const Program *donor);
 /* The same for a small snippet, and the result is one. NULL for other programs, or if steering objects. */
-Program *generator_twist(const Generator *generator, const Program *snippet, const Program *donor);
+Program *generator_havoc(const Generator *generator, const Program *snippet, const Program *donor);

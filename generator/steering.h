@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "generator/form.h"
+#include "generator/catalogue/form.h"
 
 typedef struct Steering Steering;
 

@@ -1,6 +1,6 @@
 #include "reports/diagnostics.h"
 
-#include "codegen/text.h"
+#include "base/text.h"
 #include "reports/fields.h"
 #include "reports/versions.h"
 

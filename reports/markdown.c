@@ -1,6 +1,6 @@
 #include "reports/markdown.h"
 
-#include "codegen/text.h"
+#include "base/text.h"
 #include "reports/reproducer.h"
 #include "reports/versions.h"
 

@@ -1,6 +1,6 @@
 #include "reports/matrix.h"
 
-#include "codegen/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A sweep's rows as a table, and against those of an earlier sweep. */
 #pragma once
 
-#include "codegen/json.h"
+#include "base/json.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 #include "reports/progress.h"
 
-#include "codegen/file.h"
+#include "base/file.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "reports/replay_report.h"
 
-#include "codegen/text.h"
+#include "base/text.h"
 #include "reports/versions.h"
 
 static const char *const status_names[] = {"same", "fixed",   "changed", "regressed",

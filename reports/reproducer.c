@@ -1,7 +1,7 @@
 #include "reports/reproducer.h"
 
-#include "codegen/text.h"
-#include "generator/syntax.h"
+#include "base/text.h"
+#include "ir/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>

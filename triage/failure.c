@@ -1,8 +1,8 @@
 #include "triage/failure.h"
 
-#include "codegen/text.h"
-#include "generator/edit.h"
-#include "generator/syntax.h"
+#include "base/text.h"
+#include "ir/edit.h"
+#include "ir/syntax.h"
 
 Failure *failure_new(Compiler *compiler, const Target *target, const Program *program, const Outcome *outcome)
 {

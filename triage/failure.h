@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/compiler.h"
-#include "generator/program.h"
+#include "ir/program.h"
 
 typedef struct {
     Compiler *compiler; /* borrowed */

@@ -1,8 +1,8 @@
 #include "triage/investigate.h"
 
-#include "generator/edit.h"
-#include "triage/isolate.h"
-#include "triage/verify.h"
+#include "ir/edit.h"
+#include "triage/lower/verify.h"
+#include "triage/reduce/isolate.h"
 
 #include <string.h>
 
@@ -130,7 +130,7 @@ static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
 
 bool investigate_reduce(Failure *failure, ReduceOptions options)
 {
-    reduce_bulk(failure);
+    reduce_large_parts(failure);
     failure_hoist_attributes(failure);
     if (!failure_lone_instruction(failure)) {
         isolate_culprit(failure, NULL);
@@ -208,10 +208,10 @@ static Memory *new_memory(Investigator *investigator, const Failure *failure, bo
     return memory;
 }
 
-static Inquiry repeat(Memory *memory)
+static Investigation repeat(Memory *memory)
 {
     memory->hits++;
-    return (Inquiry){memory->one->id, memory->one, memory->traits, true};
+    return (Investigation){memory->one->id, memory->one, memory->traits, true};
 }
 
 /* The operation that an error is about always gets its finding, as does each of the target's intrinsics. */
@@ -230,7 +230,7 @@ static const char *known_cause(const Investigator *investigator, const Failure *
     return cause ? g_hash_table_lookup(investigator->causes, cause) : NULL;
 }
 
-static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
+static Investigation investigate_lone(Investigator *investigator, Failure *failure)
 {
     const Instruction *lone = failure_lone_instruction(failure);
     g_autofree char *shape = instruction_shape(lone);
@@ -246,7 +246,7 @@ static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
     if (other) {
         g_clear_pointer(&investigator->folded_traits, g_array_unref);
         investigator->folded_traits = steering_traits_to_blame(failure->program, lone);
-        return (Inquiry){other, NULL, investigator->folded_traits, true};
+        return (Investigation){other, NULL, investigator->folded_traits, true};
     }
     g_autoptr(Failure) seen =
         failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
@@ -275,11 +275,11 @@ static Inquiry investigate_lone(Investigator *investigator, Failure *failure)
         g_array_append_vals(memory->traits, more->data, more->len);
     }
     g_hash_table_replace(investigator->memories, memory_key(seen, shape), memory);
-    return (Inquiry){memory->one->id, memory->one, memory->traits};
+    return (Investigation){memory->one->id, memory->one, memory->traits};
 }
 
-Inquiry investigate(Investigator *investigator, const Target *target, const Program *program,
-                    const Outcome *outcome)
+Investigation investigate(Investigator *investigator, const Target *target, const Program *program,
+                          const Outcome *outcome)
 {
     g_autoptr(Failure) failure = failure_new(investigator->compiler, target, program, outcome);
     failure_hoist_attributes(failure);
@@ -302,5 +302,5 @@ Inquiry investigate(Investigator *investigator, const Target *target, const Prog
     memory = new_memory(investigator, failure, is_flaky, failure);
     memory->hits = hits;
     g_hash_table_replace(investigator->memories, key, memory);
-    return (Inquiry){memory->one->id, memory->one, memory->traits};
+    return (Investigation){memory->one->id, memory->one, memory->traits};
 }

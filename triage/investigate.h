@@ -2,8 +2,8 @@
 #pragma once
 
 #include "generator/steering.h"
-#include "triage/reduce.h"
-#include "triage/verdict.h"
+#include "triage/judge/verdict.h"
+#include "triage/reduce/reduce.h"
 
 /* Remembers its cases, so that it does the slow steps once for each cause. */
 typedef struct Investigator Investigator;
@@ -26,11 +26,11 @@ typedef struct {
     const Case *one;      /* NULL if it was folded */
     const GArray *traits; /* to blame, as steering.h defines them */
     bool is_repeat;       /* this very case was returned before */
-} Inquiry;
+} Investigation;
 
 /* A program of several operations is taken for a combination: call isolate_culprit() first. */
-Inquiry investigate(Investigator *investigator, const Target *target, const Program *program,
-                    const Outcome *outcome);
+Investigation investigate(Investigator *investigator, const Target *target, const Program *program,
+                          const Outcome *outcome);
 
 /* The steps, for a caller that keeps no memory. Both change the failure. */
 /* Reduces and confirms. False if the failure does not repeat in a fresh child. */

@@ -28,7 +28,7 @@
 #include <unistd.h>
 
 extern "C" {
-#include "codegen/probe.h"
+#include "codegen/coverage/matcher.h"
 }
 
 using namespace llvm;
@@ -58,7 +58,7 @@ struct Shared {
     uint64_t current_case;
     uint64_t runs;
     char error[1024];
-    uint8_t reached[PROBE_POSITIONS];
+    uint8_t reached[MATCHER_POSITIONS];
 };
 
 const char *peer_name;
@@ -67,7 +67,7 @@ const Target *target;
 std::unique_ptr<TargetMachine> machine;
 
 bool probed;
-uint8_t seen[PROBE_POSITIONS];
+uint8_t seen[MATCHER_POSITIONS];
 std::vector<uint32_t> new_positions; /* of the compilation in progress */
 
 std::chrono::steady_clock::time_point started;
@@ -208,7 +208,7 @@ void start(const char *name, int argc, char **argv)
     shared = make_shared_with_children<Shared>();
     const char *why_not;
     auto on_hit = [](uint32_t position, const void *) { new_positions.push_back(position); };
-    probed = probe_install(dlopen(nullptr, RTLD_LAZY), seen, on_hit, exercise, nullptr, &why_not);
+    probed = matcher_install(dlopen(nullptr, RTLD_LAZY), seen, on_hit, exercise, nullptr, &why_not);
     if (!probed) {
         errs() << name << ": positions are not counted: " << why_not << "\n";
     }

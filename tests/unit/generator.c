@@ -1,9 +1,9 @@
 /* Seeded properties of the generator and the mutator, against the real verifier. */
 #include "generator/generator.h"
 #include "codegen/module.h"
-#include "codegen/profile.h"
-#include "generator/bundle.h"
-#include "generator/edit.h"
+#include "codegen/target/profile.h"
+#include "generator/mutate/bundle.h"
+#include "ir/edit.h"
 
 #include <string.h>
 
@@ -98,7 +98,7 @@ static void test_snippets(Fixture *fixture, gconstpointer data)
     unsigned changed = 0;
     for (guint i = 0; i < MUTANTS * PROGRAMS; i++) {
         const Program *parent = programs->pdata[i];
-        Program *mutant = generator_twist(&generator, parent, programs->pdata[i + 1]);
+        Program *mutant = generator_havoc(&generator, parent, programs->pdata[i + 1]);
         g_autofree char *before = program_text(parent);
         g_autofree char *after = mutant ? program_text(mutant) : NULL;
         changed += mutant && !g_str_equal(before, after);

@@ -1,7 +1,7 @@
 /* Identity and reduction, on the real back ends. */
 #include "triage/investigate.h"
 #include "generator/generator.h"
-#include "triage/isolate.h"
+#include "triage/reduce/isolate.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The IR-as-text layer gives back what it was given, whatever things are called. */
+#include "base/text.h"
 #include "codegen/compiler.h"
 #include "codegen/module.h"
-#include "codegen/text.h"
-#include "generator/edit.h"
+#include "ir/edit.h"
 
 enum {
     ROUNDS = 150

@@ -1,6 +1,6 @@
 /* Snippets from end to end: slicing, bundling, and telling which one reached a feature or failed. */
-#include "generator/bundle.h"
-#include "triage/bulk.h"
+#include "generator/mutate/bundle.h"
+#include "triage/batch/bundled.h"
 
 #include <string.h>
 
@@ -88,7 +88,7 @@ static bool count_result(const BatchResult *result, void *context)
     tally->kind = result->failure ? result->failure->kind : KIND_OK;
     for (guint i = 0; !result->failure && i < result->hits->len; i++) {
         const CoverageHit *hit = &g_array_index(result->hits, CoverageHit, i);
-        tally->hits_of_call += hit->function == 0 && hit->mark == 2;
+        tally->hits_of_call += hit->function == 0 && hit->line == 2;
     }
     return true;
 }
@@ -109,8 +109,9 @@ static void test_bulk(gconstpointer data)
     }
     for (int is_risky = 0; is_risky <= 1; is_risky++) {
         Tally tallies[G_N_ELEMENTS(calls)] = {0};
-        bulk_compile(&(BulkPlan){{compiler, target, COMPILE_COVERAGE, 8, count_result, tallies}, is_risky},
-                     programs);
+        bundled_compile(
+            &(BundledPlan){{compiler, target, COMPILE_COVERAGE, 8, count_result, tallies}, is_risky},
+            programs);
         for (guint i = 0; i < programs->len; i++) {
             g_autofree char *text = program_text(programs->pdata[i]);
             g_autoptr(Outcome) alone = compiler_compile(compiler, target, text, 0);
@@ -133,7 +134,8 @@ static void test_marks(gconstpointer version)
         g_ptr_array_add(programs, unary(operations[i], "float"));
     }
     Tally tallies[G_N_ELEMENTS(operations)] = {0};
-    bulk_compile(&(BulkPlan){{compiler, &target, COMPILE_COVERAGE, 8, count_result, tallies}}, programs);
+    bundled_compile(&(BundledPlan){{compiler, &target, COMPILE_COVERAGE, 8, count_result, tallies}},
+                    programs);
     g_assert_cmpuint(tallies[1].hits_of_call, >, 0);
     g_assert_cmpuint(tallies[3].hits_of_call, >, 0);
     g_assert_true((tallies[0].hits_of_call > 0) != (tallies[2].hits_of_call > 0));

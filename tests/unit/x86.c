@@ -1,4 +1,4 @@
-#include "codegen/x86.h"
+#include "codegen/coverage/x86.h"
 
 #include <glib.h>
 

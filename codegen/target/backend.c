@@ -1,0 +1,82 @@
+#include "codegen/target/backend.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static const Backend backends[] = {
+    {"NVPTX", "nvptx*", "nvvm", .has_one_subtarget = true, .is_gpu = true, .kernel_convention = "ptx_kernel",
+     .address_spaces = "1 3 4 5", .constant_space = 4, .scopes = "block cluster device",
+     .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88", .level_feature = "ptx"},
+    {"AMDGPU", "amdgcn", "amdgcn", .is_gpu = true, .has_costly_functions = true, .has_global_isel = true,
+     .kernel_convention = "amdgpu_kernel", .conventions = "fastcc", .uniform_attribute = "inreg ",
+     .function_attributes = " \"amdgpu-ieee\"=\"false\" \"no-nans-fp-math\"=\"true\"",
+     .address_spaces = "1 3 4 5", .constant_space = 4,
+     .scopes = "agent workgroup wavefront one-as agent-one-as",
+     .variants = "gfx700 gfx803 gfx900 gfx950 gfx1030 gfx1100 gfx1100:+wavefrontsize64 gfx1200 gfx1250",
+     .main_cpus = "gfx600 gfx700 gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 "
+                  "gfx1200 gfx1250",
+     .newest_cpus = "gfx950 gfx1200 gfx1250", /* Not +wavefrontsize32: on a CPU that lacks it, LLVM deletes
+                                                 the function and succeeds. */
+     .feature_sets = "+wavefrontsize64"},
+    {"R600", "r600", "r600", .is_gpu = true, .has_only_kernels = true, .lacks_flat_memory = true,
+     .kernel_convention = "amdgpu_kernel", .address_spaces = "1 3 4 5", .constant_space = 4,
+     .variants = "cayman redwood rv770"},
+    {"SPIR-V", "spirv*", "spv", .has_one_subtarget = true, .is_gpu = true, .has_only_global_isel = true,
+     .needs_new_machine = true, .kernel_convention = "spir_kernel", .conventions = "spir_func",
+     .address_spaces = "1 3 2 4", .constant_space = 2, .scopes = "device workgroup subgroup",
+     .extension_flag = "-spirv-ext",
+     .extensions =
+         "SPV_ALTERA_arbitrary_precision_integers SPV_INTEL_arbitrary_precision_integers SPV_KHR_bfloat16 "
+         "SPV_INTEL_function_pointers SPV_INTEL_variable_length_array SPV_KHR_bit_instructions"},
+    {"DirectX", "dxil*", "dx", .is_gpu = true},
+    {"Mips", "mips*", "mips", .conventions = "fastcc",
+     .variants = "mips32r5:+msa,+fp64 mips32r2:+dspr2 mips32r6 mips32r2:+micromips mips32r2:+single-float "
+                 "mips32r2:+mips16 mips64r6:+msa",
+     .feature_sets = "+dsp +dspr2 +msa,+fp64 mips32r5:+msa,+fp64 mips64r5:+msa"},
+    {"AArch64", "aarch64* arm64*", "aarch64", .has_scalable_vectors = true, .has_global_isel = true,
+     .conventions = "fastcc", .variants = "generic:+sve2,+bf16 generic:+fullfp16,+lse neoverse-v1"},
+    {"ARM", "arm* thumb*", "arm", .conventions = "fastcc", .variants = "cortex-a15 cortex-a53 cortex-r5"},
+    {"RISC-V", "riscv*", "riscv", .has_scalable_vectors = true, .conventions = "fastcc",
+     .variants = ":+m,+a,+f,+d,+v :+m,+zba,+zbb,+zbs :+zve32x,+zvl64b :+f,+d,+zfh"},
+    {"X86", "x86* i?86 amd64", "x86", .conventions = "fastcc",
+     .variants = "haswell skylake-avx512 sapphirerapids"},
+    {"PowerPC", "ppc* powerpc*", "ppc", .conventions = "fastcc", .variants = "pwr7 pwr9 pwr10"},
+    {"SystemZ", "s390x systemz", "s390", .variants = "z13 z16"},
+    {"WebAssembly", "wasm*", "wasm", .variants = "generic:+simd128,+atomics mvp"},
+    {"LoongArch", "loongarch*", "loongarch", .variants = ":+lsx :+lasx"},
+    {"Hexagon", "hexagon", "hexagon", .variants = "hexagonv68:+hvxv68,+hvx-length128b"},
+    {"BPF", "bpf*", "bpf", .has_one_subtarget = true, .variants = "v1 v3"},
+    {"Sparc", "sparc*", "sparc"},
+    {"AVR", "avr", "avr", .has_one_subtarget = true},
+    {"Lanai", "lanai", "lanai", .has_one_subtarget = true},
+    {"M68k", "m68k", "m68k"},
+    {"MSP430", "msp430", "msp430", .has_one_subtarget = true},
+    {"VE", "ve", "ve", .has_one_subtarget = true},
+    {"XCore", "xcore", "xcore", .has_one_subtarget = true},
+    {"Xtensa", "xtensa", "xtensa", .variants = "esp32"},
+};
+
+static const Backend *find_backend(const char *architecture)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(backends); i++) {
+        if (text_has_glob(backends[i].architectures, architecture)) {
+            return &backends[i];
+        }
+    }
+    return g_memdup2(&(Backend){architecture, architecture, architecture}, sizeof(Backend));
+}
+
+const Backend *backend_for_triple(const char *triple)
+{
+    static GHashTable *known;
+    if (!known) {
+        known = g_hash_table_new(NULL, NULL);
+    }
+    g_autofree char *first_part = g_strndup(triple, strcspn(triple, "-"));
+    const char *architecture = text_intern(first_part);
+    if (!g_hash_table_contains(known, architecture)) {
+        g_hash_table_insert(known, (gpointer)architecture, (gpointer)find_backend(architecture));
+    }
+    return g_hash_table_lookup(known, architecture);
+}

@@ -1,0 +1,15 @@
+/* The built-in engine. */
+#pragma once
+
+#include "fuzz/campaign.h"
+#include "fuzz/reporter.h"
+#include "generator/generator.h"
+
+bool builtin_work(const Instance *instance, GError **error);
+
+/* For the other engines too. This lane's share of the user's programs. */
+GPtrArray *builtin_list_seeds(const Instance *instance, const TargetState *state);
+/* A new program, of the sizes and kinds that pay best. */
+Program *builtin_generate(Generator generator);
+/* A variant, drawn by weight. */
+RunConfig builtin_choose_config(TargetState *state, GRand *random);

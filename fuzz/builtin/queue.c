@@ -1,0 +1,161 @@
+#include "fuzz/builtin/queue.h"
+
+#include "codegen/coverage/coverage.h"
+#include "generator/mutate/snippet.h"
+
+#include <math.h>
+
+enum {
+    LONGEST_OPCODE = 24, /* in bytes, with its operands: a shorter gap hides nothing */
+    LONGEST_GAP = 8192,
+    UNKNOWN_GAP = 200, /* of an entry from an earlier campaign, or one that only opcodes speak for */
+    GAP_PER_POSITION = 200,
+    BYTES_PER_GAIN = 600,
+    GREED = 3, /* an entry is drawn in proportion to this power of its expected gain */
+    PRIOR_TRIES = 8,
+    SHORTEST_MEMORY = 50, /* in tries */
+    LONGEST_RECORD = 1000,
+    REFRESH_DIVISOR = 8,
+    MAX_PROPOSED = 200000,
+};
+
+/* What mutants have brought in. */
+typedef struct {
+    double gain;
+    double tries;
+} Record;
+
+typedef struct {
+    bool is_snippet;
+    float guess; /* of a mutant's gain, from the gaps */
+    Record own;
+    Record *kind; /* of all entries that end in the same operation */
+} Prospect;
+
+struct Queue {
+    const TargetState *state;
+    GArray *entries;      /* one Prospect for each of the queue's */
+    GHashTable *kinds;    /* Record by operation */
+    GHashTable *proposed; /* the set of the hashes of mutants */
+    guint turn;
+};
+
+#define PROSPECT(queue, i) (&g_array_index((queue)->entries, Prospect, i))
+
+Queue *queue_new(const TargetState *state)
+{
+    return g_memdup2(&(Queue){state, g_array_new(FALSE, FALSE, sizeof(Prospect)),
+                              g_hash_table_new_full(NULL, NULL, NULL, g_free), g_hash_table_new(NULL, NULL)},
+                     sizeof(Queue));
+}
+
+void queue_free(Queue *queue)
+{
+    g_array_unref(queue->entries);
+    g_hash_table_unref(queue->kinds);
+    g_hash_table_unref(queue->proposed);
+    g_free(queue);
+}
+
+/* A pattern's neighbours are about as large as itself: a longer gap is mostly other operations'. */
+static float appraise(const TargetState *state, const QueueEntry *entry)
+{
+    unsigned total = entry->position_count ? LONGEST_OPCODE : UNKNOWN_GAP;
+    unsigned limit = MIN(LONGEST_GAP, GAP_PER_POSITION * (entry->position_count + 2));
+    for (guint i = 0; i < entry->position_count; i++) {
+        unsigned gap = state_gap_after(state, entry->positions[i], limit);
+        total += gap > LONGEST_OPCODE ? gap : 0;
+    }
+    return (float)total / BYTES_PER_GAIN;
+}
+
+static Record *kind_of(Queue *queue, const Program *program)
+{
+    const char *operation = snippet_is(program) ? snippet_root(program)->operation : NULL;
+    if (!g_hash_table_contains(queue->kinds, operation)) {
+        g_hash_table_insert(queue->kinds, (gpointer)operation, g_new0(Record, 1));
+    }
+    return g_hash_table_lookup(queue->kinds, operation);
+}
+
+/* The guess stands for a few tries, and the kind's record for a few more. */
+static double expected_gain(const Prospect *prospect)
+{
+    double by_kind =
+        (prospect->kind->gain + PRIOR_TRIES * prospect->guess) / (prospect->kind->tries + PRIOR_TRIES);
+    return (prospect->own.gain + PRIOR_TRIES * sqrt(by_kind * prospect->guess)) /
+           (prospect->own.tries + PRIOR_TRIES);
+}
+
+/* What was gained long ago is gone. */
+static void note_try(Record *record)
+{
+    record->tries += record->tries < LONGEST_RECORD;
+    record->gain *= 1 - 1 / MAX(record->tries, SHORTEST_MEMORY);
+}
+
+/* Gaps close slowly, so each call looks again at only some. */
+static void catch_up(Queue *queue)
+{
+    const TargetState *state = queue->state;
+    for (guint i = queue->turn++ % REFRESH_DIVISOR; i < queue->entries->len; i += REFRESH_DIVISOR) {
+        PROSPECT(queue, i)->guess = appraise(state, STATE_ENTRY(state, i));
+    }
+    while (queue->entries->len < state->queue->len) {
+        const QueueEntry *entry = STATE_ENTRY(state, queue->entries->len);
+        g_autoptr(Program) program = program_parse(entry->ir);
+        Prospect prospect = {snippet_is(program), appraise(state, entry), .kind = kind_of(queue, program)};
+        g_array_append_val(queue->entries, prospect);
+    }
+}
+
+/* The first of an ascending array that is greater than the value, or the last. */
+static guint first_above(const GArray *sums, double value)
+{
+    guint low = 0;
+    for (guint high = sums->len - 1; low < high;) {
+        guint middle = (low + high) / 2;
+        bool is_above = g_array_index(sums, double, middle) > value;
+        high = is_above ? middle : high;
+        low = is_above ? low : middle + 1;
+    }
+    return low;
+}
+
+GArray *queue_draw(Queue *queue, QueueFilter filter, GRand *random, guint count)
+{
+    catch_up(queue);
+    g_autoptr(GArray) sums = g_array_sized_new(FALSE, FALSE, sizeof(double), queue->entries->len);
+    double total = 0;
+    for (guint i = 0; i < queue->entries->len; i++) {
+        const Prospect *prospect = PROSPECT(queue, i);
+        if (prospect->is_snippet == filter.are_snippets &&
+            STATE_ENTRY(queue->state, i)->variant == filter.variant) {
+            total += pow(expected_gain(prospect), GREED);
+        }
+        g_array_append_val(sums, total);
+    }
+    GArray *drawn = g_array_new(FALSE, FALSE, sizeof(guint));
+    while (total > 0 && drawn->len < count) {
+        guint entry = first_above(sums, g_rand_double(random) * total);
+        note_try(&PROSPECT(queue, entry)->own);
+        note_try(PROSPECT(queue, entry)->kind);
+        g_array_append_val(drawn, entry);
+    }
+    return drawn;
+}
+
+void queue_reward(Queue *queue, guint entry, unsigned gained)
+{
+    PROSPECT(queue, entry)->own.gain += gained;
+    PROSPECT(queue, entry)->kind->gain += gained;
+}
+
+bool queue_admit(Queue *queue, guint variant, const Program *mutant)
+{
+    if (g_hash_table_size(queue->proposed) >= MAX_PROPOSED) {
+        g_hash_table_remove_all(queue->proposed);
+    }
+    g_autofree char *text = program_text(mutant);
+    return g_hash_table_add(queue->proposed, GUINT_TO_POINTER(g_str_hash(text) + variant));
+}

@@ -1,0 +1,126 @@
+#include "fuzz/builtin/untried.h"
+
+#include "base/text.h"
+#include "generator/random.h"
+
+#include <math.h>
+
+typedef struct {
+    GArray *untried; /* of Ranked, the next one last */
+    double taken;
+    double gain;
+} Family;
+
+typedef struct {
+    const Form *form;
+    double lateness;
+} Ranked;
+
+struct Untried {
+    GPtrArray *families;
+    GHashTable *by_name; /* of a family, and of each of its intrinsics; interned */
+    GPtrArray *usable;
+    guint left;
+    bool is_guided;
+};
+
+static void free_family(gpointer data)
+{
+    g_array_unref(((Family *)data)->untried);
+    g_free(data);
+}
+
+static Family *find_family(Untried *untried, const char *intrinsic)
+{
+    g_autofree char *stem = text_capture(intrinsic, "^llvm\\.\\w+\\.((?:raw\\.|struct\\.)?(?:ptr\\.)?\\w+)");
+    const char *name = text_intern(stem ? stem : "");
+    Family *family = g_hash_table_lookup(untried->by_name, name);
+    if (!family) {
+        family = g_memdup2(&(Family){g_array_new(FALSE, FALSE, sizeof(Ranked))}, sizeof(Family));
+        g_ptr_array_add(untried->families, family);
+        g_hash_table_insert(untried->by_name, (gpointer)name, family);
+    }
+    g_hash_table_insert(untried->by_name, (gpointer)intrinsic, family);
+    return family;
+}
+
+static int latest_first(const void *a, const void *b)
+{
+    double difference = ((const Ranked *)b)->lateness - ((const Ranked *)a)->lateness;
+    return (difference > 0) - (difference < 0);
+}
+
+Untried *untried_new(const Instance *instance, const TargetState *state)
+{
+    const CampaignPlan *plan = instance->plan;
+    Untried *untried = g_new0(Untried, 1);
+    *untried = (Untried){g_ptr_array_new_with_free_func(free_family), g_hash_table_new(NULL, NULL),
+                         g_ptr_array_new(), .is_guided = !plan->lacks_feedback};
+    const GPtrArray *intrinsics = catalogue_intrinsics(state->fuzz_target->catalogue);
+    for (guint i = 0; !plan->lacks_target_intrinsics && i < intrinsics->len; i++) {
+        const Intrinsic *intrinsic = intrinsics->pdata[i];
+        bool is_ours = intrinsic->is_target && i % plan->jobs == lane_index(instance->lane);
+        Family *family = is_ours ? find_family(untried, intrinsic->name) : NULL;
+        /* Each intrinsic's first form comes before any one's second. */
+        for (guint f = 0; family && f < intrinsic->forms->len; f++, untried->left++) {
+            Ranked entry = {intrinsic->forms->pdata[f], f + g_rand_double(instance->random)};
+            g_array_append_val(family->untried, entry);
+        }
+    }
+    for (guint i = 0; i < untried->families->len; i++) {
+        g_array_sort(((Family *)untried->families->pdata[i])->untried, latest_first);
+    }
+    return untried;
+}
+
+void untried_free(Untried *untried)
+{
+    g_ptr_array_unref(untried->families);
+    g_hash_table_unref(untried->by_name);
+    g_ptr_array_unref(untried->usable);
+    g_free(untried);
+}
+
+bool untried_are_done(const Untried *untried)
+{
+    return !untried->left;
+}
+
+static const Ranked *next_of(const Family *family)
+{
+    return &g_array_index(family->untried, Ranked, family->untried->len - 1);
+}
+
+const Form *untried_take(Untried *untried, GRand *random)
+{
+    Family *chosen = NULL;
+    double total = 0;
+    for (guint i = 0; i < untried->families->len; i++) {
+        Family *family = untried->families->pdata[i];
+        double yield = family->untried->len
+                           ? (family->gain + 8) / (family->taken + 1) / (1 + floor(next_of(family)->lateness))
+                           : 0;
+        total += yield * yield;
+        chosen = yield > 0 && g_rand_double(random) * total <= yield * yield ? family : chosen;
+    }
+    if (!chosen) {
+        return NULL;
+    }
+    const Form *form = next_of(chosen)->form;
+    g_array_set_size(chosen->untried, chosen->untried->len - 1);
+    chosen->taken++;
+    untried->left--;
+    return form;
+}
+
+void untried_note_success(Untried *untried, const Form *form, unsigned gained)
+{
+    ((Family *)g_hash_table_lookup(untried->by_name, form->operation))->gain +=
+        untried->is_guided ? gained : 0;
+    g_ptr_array_add(untried->usable, (gpointer)form);
+}
+
+const GPtrArray *untried_usable(const Untried *untried)
+{
+    return untried->usable;
+}

@@ -1,0 +1,22 @@
+/*
+ * The order in which a lane tries its share of the target's intrinsics alone. They come in families, such as
+ * "image" or "wmma", whose members tend to reach as much as each other and to fail together. Each family is
+ * sampled, and the more rewarding ones are then worked through first.
+ */
+#pragma once
+
+#include "fuzz/campaign.h"
+#include "fuzz/state.h"
+
+typedef struct Untried Untried;
+
+Untried *untried_new(const Instance *instance, const TargetState *state);
+void untried_free(Untried *untried);
+
+bool untried_are_done(const Untried *untried);
+/* NULL once they are done. */
+const Form *untried_take(Untried *untried, GRand *random);
+/* A form that was taken has compiled, and reached so many new features. */
+void untried_note_success(Untried *untried, const Form *form, unsigned gained);
+/* The forms that have compiled. */
+const GPtrArray *untried_usable(const Untried *untried);

@@ -1,0 +1,101 @@
+#include "fuzz/engines/harness/harness.h"
+
+#include "base/channel.h"
+#include "codegen/coverage/coverage.h"
+#include "codegen/module.h"
+#include "codegen/signature.h"
+#include "fuzz/engines/harness/setup.h"
+#include "fuzz/engines/protocol.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static HarnessMark mark_slot;
+static int lane;
+static Target target;
+
+/* A failed run reports no coverage, so its message is what tells one crash from another. */
+static void on_failure(const char *reason)
+{
+    g_autofree char *line = g_strndup(reason, strcspn(reason, "\n"));
+    g_autofree char *signature = signature_of_message(line);
+    mark_slot(protocol_slot(1, g_str_hash(signature)));
+    abort();
+}
+
+static bool load_llvm(GError **error)
+{
+    g_autoptr(Compiler) compiler = setup_compiler(&target, error);
+    if (!compiler) {
+        return false;
+    }
+    /* An instrumented LLVM may load in no other program, so the catalogue for the mutator is written here. */
+    if (g_getenv("TRIAGE_CATALOGUE") && !g_file_test(g_getenv("TRIAGE_CATALOGUE"), G_FILE_TEST_EXISTS)) {
+        g_autoptr(Catalogue) catalogue = setup_catalogue(error);
+        if (!catalogue) {
+            return false;
+        }
+    }
+    if (!llvm_load(compiler_path(compiler), error)) {
+        return false;
+    }
+    guard_install_errors_only(on_failure);
+    g_auto(GStrv) flags = target_library_flags(&target);
+    llvm_set_flags(flags);
+    const char *problem = coverage_install(&target);
+    if (problem) {
+        fprintf(stderr, "isel-triage: no feedback from the matcher table: %s\n", problem);
+    }
+    return true;
+}
+
+void harness_open(HarnessMark mark)
+{
+    mark_slot = mark;
+    lane = setup_lane();
+    GError *error = NULL;
+    if (lane < 0 && !load_llvm(&error)) {
+        setup_quit(error->message);
+    }
+}
+
+static FailureKind run_in_lane(const guint8 *bytes, size_t size)
+{
+    g_autoptr(json_t) request = json_pack("{s:s}", "ask", "run");
+    g_autoptr(GBytes) body = NULL;
+    g_autoptr(json_t) reply = channel_send(lane, request, bytes, size) ? channel_receive(lane, &body) : NULL;
+    if (!reply) {
+        setup_quit("the campaign has ended");
+    }
+    const guint32 *slots = g_bytes_get_data(body, NULL);
+    for (size_t i = 0; i < g_bytes_get_size(body) / sizeof *slots; i++) {
+        mark_slot(slots[i]);
+    }
+    return (FailureKind)json_get_integer(reply, "ending");
+}
+
+static FailureKind run_here(const guint8 *bytes, size_t size)
+{
+    g_autoptr(GString) input = g_string_new_len((const char *)bytes, (gssize)size);
+    g_autoptr(json_t) arguments = json_pack("{s:b}", "coverage", true);
+    g_autoptr(json_t) result = json_object();
+    g_autoptr(GString) output = g_string_new(NULL);
+    module_compile_job(&(Job){&target, arguments, input->str, size, result, output});
+    const json_t *failure = json_object_get(result, "failure");
+    if (failure && kind_from_name(json_string_value(json_array_get(failure, 0))) != KIND_INVALID) {
+        fprintf(stderr, "error: %s\n", json_string_value(json_array_get(failure, 1)));
+        on_failure(json_string_value(json_array_get(failure, 1)));
+    }
+    const CoverageHit *hits = (const CoverageHit *)output->str;
+    for (size_t i = 0; i < output->len / sizeof *hits; i++) {
+        mark_slot(protocol_slot(0, hits[i].feature));
+    }
+    return failure ? KIND_INVALID : KIND_OK;
+}
+
+FailureKind harness_run(const guint8 *bytes, size_t size)
+{
+    /* An engine takes a run that marks nothing for a broken harness. */
+    mark_slot(1);
+    return lane >= 0 ? run_in_lane(bytes, size) : run_here(bytes, size);
+}

@@ -1,0 +1,17 @@
+/* Constants at the edges where instruction patterns and DAG combines start or stop to apply. */
+#pragma once
+
+#include "ir/type.h"
+
+/* What an operand is for, where some constants would make the instruction undefined. */
+typedef enum {
+    ROLE_VALUE,
+    ROLE_DIVISOR,
+    ROLE_SHIFT,
+    ROLE_INDEX, /* below a limit */
+} Role;
+
+/* NULL for a type that has no harmless constant: a pointer's would be null. */
+char *constant_random(GRand *random, const Type *type, Role role, unsigned limit);
+/* `value` in every lane of an integer or float type. NULL for other types. */
+char *constant_splat(const Type *type, int value);

@@ -1,0 +1,29 @@
+/* Compiles many programs, as many to a module as their failures allow, and tells how each one ended. */
+#pragma once
+
+#include "codegen/compiler.h"
+#include "codegen/coverage/coverage.h"
+#include "ir/program.h"
+
+typedef struct {
+    guint index;
+    const Outcome *failure; /* NULL if it compiled */
+    /* Of CoverageHit. With COMPILE_COVERAGE: the features that it was the first in its module to reach. */
+    const GArray *hits;
+} BatchResult;
+
+/* Returns false to stop the batch. */
+typedef bool (*BatchCallback)(const BatchResult *result, void *context);
+
+typedef struct {
+    Compiler *compiler;
+    const Target *target;
+    CompileFlags flags;
+    guint first_width; /* programs in the first module; it then adapts */
+    BatchCallback callback;
+    void *context;
+    bool is_screening; /* results are hints: nothing is compiled twice to make sure of one */
+} BatchPlan;
+
+/* Results come in no fixed order. */
+void batch_compile(const BatchPlan *plan, const GPtrArray *programs);

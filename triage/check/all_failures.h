@@ -1,0 +1,20 @@
+/*
+ * Finds every failure in a module, where a compiler stops at the first. Each function is compiled alone. In
+ * one that fails, the operations that fail alone are taken out, and what still fails is reduced and taken
+ * out too. Then each operation is put back, to see whether it also fails where it stands.
+ */
+#pragma once
+
+#include "triage/failure.h"
+
+typedef struct {
+    const Failure *failure;         /* one operation alone, or a reduced combination */
+    const char *function;           /* or the global; NULL if the failure is the module's own */
+    const Instruction *instruction; /* one of the module's; NULL if none is to blame */
+} Fault;
+
+typedef void (*FaultCallback)(const Fault *fault, void *context);
+
+/* False if a failure could not be taken out, so that others may hide behind it. */
+bool all_failures_find(Compiler *compiler, const Target *target, const Program *module,
+                       FaultCallback callback, void *context);

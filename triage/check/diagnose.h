@@ -1,0 +1,12 @@
+/* What is wrong with a user's module on one LLVM: each distinct failure, judged, with the places where it is.
+ */
+#pragma once
+
+#include "reports/diagnostics.h"
+#include "triage/input/source.h"
+
+/*
+ * An array of Diagnosis for a source that has been read. With `validates`, output that the target's validator
+ * rejects is a failure too. *remark is set, for the caller to free, if the list may be short.
+ */
+GPtrArray *diagnose(Compiler *compiler, const Source *source, bool validates, char **remark, GError **error);

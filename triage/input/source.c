@@ -1,0 +1,230 @@
+#include "triage/input/source.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "codegen/module.h"
+#include "codegen/target/machine.h"
+#include "ir/edit.h"
+#include "ir/syntax.h"
+#include "triage/input/mismatch.h"
+#include "triage/input/run_line.h"
+
+#include <string.h>
+
+enum {
+    BYTES_PER_LIMIT = 500000, /* of IR, which get the time of one small case */
+    MEMORY_PER_BYTE = 64,
+    MAX_VALUES = 64,
+    MAX_LANES = 4096,
+};
+
+Source *source_open(const char *path, GError **error)
+{
+    GBytes *bytes = file_read(path, error);
+    if (!bytes) {
+        return NULL;
+    }
+    Source *source = g_new0(Source, 1);
+    *source = (Source){g_strdup(g_str_equal(path, "-") ? "<stdin>" : path), bytes};
+    return source;
+}
+
+void source_free(Source *source)
+{
+    if (source) {
+        g_free(source->path);
+        g_bytes_unref(source->bytes);
+        g_free(source->text);
+        g_free(source);
+    }
+}
+
+static const char *raw_text(const Source *source)
+{
+    return g_bytes_get_size(source->bytes) ? g_bytes_get_data(source->bytes, NULL) : "";
+}
+
+const char *source_own_text(const Source *source)
+{
+    return file_is_bitcode(raw_text(source)) ? "" : raw_text(source);
+}
+
+GBytes *source_module(const Source *source)
+{
+    return source->target.overrides_attributes ? g_bytes_new_static(source->text, strlen(source->text))
+                                               : g_bytes_ref(source->bytes);
+}
+
+Limits source_limits(const Source *source, Limits limits)
+{
+    size_t size = source->text ? strlen(source->text) : g_bytes_get_size(source->bytes);
+    guint64 timeout_ms = limits.timeout_ms + (guint64)limits.timeout_ms * (size / BYTES_PER_LIMIT);
+    return (Limits){MIN(timeout_ms, G_MAXINT), limits.memory_mb + (size >> 20) * MEMORY_PER_BYTE};
+}
+
+static bool read_through_llvm(Source *source, Compiler *compiler, const Target *target, GError **error)
+{
+    Limits limits = compiler_limits(compiler);
+    compiler_set_limits(compiler, source_limits(source, limits));
+    g_autoptr(Outcome) outcome = compiler_run(compiler, target, module_read_job, NULL, source->bytes, 0);
+    compiler_set_limits(compiler, limits);
+    if (outcome->kind == KIND_OK) {
+        g_free(source->text);
+        source->text = g_strdup(outcome_text(outcome));
+        return true;
+    }
+    if (!compiler_is_sound(compiler, error)) {
+        return false;
+    }
+    g_autofree char *message = g_strchomp(g_strdup(outcome->log));
+    g_autofree char *explanation = mismatch_explain(compiler, message, source_own_text(source));
+    if (json_object_get(outcome->result, "unreadable") && !explanation) {
+        return error_unavailable(
+            error,
+            "%s:%s%s\nLLVM %s cannot read this. If a newer LLVM wrote it, choose that one with --llvm.",
+            source->path, g_ascii_isdigit(*message) ? "" : " ", message, compiler_version(compiler));
+    }
+    return error_set(error, "%s: invalid IR: %s%s%s", source->path, message, explanation ? "\n" : "",
+                     explanation ? explanation : "");
+}
+
+/* The distinct values of a function attribute, of which `pattern` captures the value. */
+static GStrv attribute_values(const char *text, const char *pattern)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(text_regex(pattern), text, 0, &match);
+         g_match_info_matches(match) && values->len < MAX_VALUES; g_match_info_next(match, NULL)) {
+        g_autofree char *value = g_match_info_fetch(match, 1);
+        if (!g_ptr_array_find(values, text_intern(value), NULL)) {
+            g_ptr_array_add(values, (gpointer)text_intern(value));
+        }
+    }
+    return g_strdupv((char **)values->pdata);
+}
+
+#define ATTRIBUTE(key) "^[ \\t]*(?:attributes #|define ).*\"" key "\"=\"([^\"]+)\""
+
+/* Of a list of features, those that this LLVM knows: it would only warn of the others. */
+static const char *known_features(Compiler *compiler, const Target *target, const char *list)
+{
+    g_auto(GStrv) known = machine_features(compiler, target);
+    g_auto(GStrv) features = g_strsplit(list, ",", -1);
+    g_autoptr(GString) kept = g_string_new(NULL);
+    for (char **feature = features; *feature; feature++) {
+        if (**feature && g_strv_contains((const char *const *)known, *feature + 1) &&
+            g_strcmp0(*feature + 1, target->cpu) != 0) {
+            g_string_append_printf(kept, "%s%s", kept->len ? "," : "", *feature);
+        }
+    }
+    return kept->len ? text_intern(kept->str) : NULL;
+}
+
+/*
+ * A front end gives the target machine its CPU and features too, and some back ends look nowhere else. A RUN
+ * line says how llc is run, and is taken at its word.
+ */
+static void borrow_attributes(Source *source, Compiler *compiler, const char *text, const char *cpu)
+{
+    Target *target = &source->target;
+    if (source->has_run_line) {
+        return;
+    }
+    source->is_cpu_borrowed = !target->cpu;
+    target->cpu = target->cpu ? target->cpu : text_intern(cpu);
+    g_auto(GStrv) lists = attribute_values(text, ATTRIBUTE("target-features"));
+    Target whole = *target;
+    if (!target->features && lists[0] && target_backend(target)->has_one_subtarget) {
+        g_autofree char *others = text_replace(lists[0], "(?:^|,)\\+sm_\\w+", "");
+        whole.features = known_features(compiler, target, others);
+        /* A CPU that the user chose may need a newer PTX than the front end's did. */
+        g_autoptr(Outcome) outcome = compiler_compile(compiler, &whole, "", 0);
+        *target = outcome->kind == KIND_OK ? whole : *target;
+    }
+}
+
+static bool take_attributes(Source *source, Compiler *compiler, const char *text, GError **error)
+{
+    g_auto(GStrv) cpus = attribute_values(text, ATTRIBUTE("target-cpu"));
+    /* LLVM would only warn, and compile the function for its oldest CPU. */
+    for (char **cpu = cpus; *cpu; cpu++) {
+        if (!machine_validate(compiler, &(Target){.triple = source->target.triple, .cpu = text_intern(*cpu)},
+                              error)) {
+            g_prefix_error(error, "\"target-cpu\": ");
+            return false;
+        }
+    }
+    borrow_attributes(source, compiler, text, cpus[0]);
+    g_autofree char *list = g_strjoinv(", ", cpus);
+    source->own_cpus =
+        *list && !target_backend(&source->target)->has_one_subtarget ? text_intern(list) : NULL;
+    return true;
+}
+
+bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error)
+{
+    bool is_bitcode = file_is_bitcode(raw_text(source));
+    *source = (Source){source->path, source->bytes, .text = source->text};
+    if (is_bitcode && !read_through_llvm(source, compiler, NULL, error)) {
+        return false;
+    }
+    const char *text = is_bitcode ? source->text : raw_text(source);
+    unsigned lanes = syntax_most_lanes(text, G_MAXUINT);
+    if (lanes > MAX_LANES) {
+        return error_set(error,
+                         "%s: has a vector of %u lanes; the limit is %d, since LLVM's time grows with the "
+                         "square of their number",
+                         source->path, lanes, MAX_LANES);
+    }
+    g_autofree char *triple = text_capture(text, "^[ \\t]*target\\s+triple\\s*=\\s*\"([^\"]+)\"");
+    g_autofree char *flag = triple ? g_strconcat("-mtriple=", triple, NULL) : NULL;
+    Target target = {0};
+    if (!chosen->triple && !target_apply_arguments(&target, (char *[]){flag, NULL}, error)) {
+        g_prefix_error(error, "%s: target triple: ", source->path);
+        return false;
+    }
+    /* A profile or a triple on the command line replaces the RUN line whole: its CPU may be another target's.
+     */
+    if (!chosen->triple && !chosen->architecture &&
+        !run_line_apply(source_own_text(source), source->path, &target, &source->has_run_line, error)) {
+        g_prefix_error(error, "%s: RUN line: ", source->path);
+        return false;
+    }
+    target_overlay(&target, chosen);
+    target.cpu_choices = chosen->cpu_choices;
+    target.feature_choices = chosen->feature_choices;
+    if (!target_settle(&target)) {
+        return error_set(error,
+                         "%s: has no target triple and no `; RUN: llc` line; give -t NAME or -mtriple=TRIPLE",
+                         source->path);
+    }
+    machine_choose_defaults(compiler, &target);
+    source->target = target;
+    bool is_own = !triple || backend_for_triple(triple) == target_backend(&target);
+    if (!machine_validate(compiler, &target, error) ||
+        (is_own && !target.overrides_attributes && !take_attributes(source, compiler, text, error))) {
+        g_prefix_error(error, "%s: ", source->path);
+        return false;
+    }
+    return true;
+}
+
+bool source_read(Source *source, Compiler *compiler, GError **error)
+{
+    if (!read_through_llvm(source, compiler, source->target.triple ? &source->target : NULL, error)) {
+        return false;
+    }
+    if (source->target.overrides_attributes) {
+        g_autofree char *text = source->text;
+        source->text = edit_text_without_cpu(text);
+    }
+    return true;
+}
+
+Source *source_load(const char *path, Compiler *compiler, const Target *chosen, GError **error)
+{
+    g_autoptr(Source) source = source_open(path, error);
+    bool ok = source && source_choose_target(source, compiler, chosen, error) &&
+              source_read(source, compiler, error);
+    return ok ? g_steal_pointer(&source) : NULL;
+}

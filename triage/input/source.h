@@ -1,0 +1,38 @@
+/* A user's module, read through LLVM, and the target that it is meant for. */
+#pragma once
+
+#include "codegen/compiler.h"
+#include "ir/program.h"
+
+typedef struct {
+    char *path; /* for messages */
+    GBytes *bytes;
+    Target target;
+    char *text; /* as LLVM prints it, annotated; NULL until source_read() */
+    bool has_run_line;
+    const char *own_cpus; /* those that its functions name and are compiled for, interned; or NULL */
+    bool is_cpu_borrowed; /* the target has its CPU from them, as in clang and unlike in llc */
+} Source;
+
+/* Reads the file and nothing more. */
+Source *source_open(const char *path, GError **error);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* What the file holds, or "" for bitcode. */
+const char *source_own_text(const Source *source);
+/* What to give a compiler: the file's own bytes, unless its attributes are overridden. After source_read().
+ */
+GBytes *source_module(const Source *source);
+
+/*
+ * Settles the target: that of the file's first `; RUN: llc` line, else of its triple and function attributes,
+ * with `chosen` laid over it. Fails with ERROR_UNAVAILABLE if this LLVM lacks it.
+ */
+bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error);
+/* Parses and verifies it for its target, if it has one. Text that does not parse is ERROR_UNAVAILABLE. */
+bool source_read(Source *source, Compiler *compiler, GError **error);
+/* The limits are meant for small cases. These are for the whole source, and grow with it. */
+Limits source_limits(const Source *source, Limits limits);
+/* Opens, chooses the target and reads. */
+Source *source_load(const char *path, Compiler *compiler, const Target *chosen, GError **error);

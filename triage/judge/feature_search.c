@@ -1,0 +1,363 @@
+#include "triage/judge/feature_search.h"
+
+#include "base/text.h"
+#include "codegen/target/machine.h"
+#include "codegen/validate.h"
+
+#include <string.h>
+
+typedef struct {
+    Compiler *compiler;
+    const Target *target;
+    const Backend *backend;
+    const char *ir;
+    GPtrArray *levels; /* interned, lowest first; empty if the back end has no version feature */
+    bool validates;    /* what the target's validator rejects does not count as compiled */
+} Search;
+
+static Search search_new(Compiler *compiler, const Target *target, const char *ir)
+{
+    Search search = {compiler, target, target_backend(target), ir, g_ptr_array_new()};
+    g_auto(GStrv) features = machine_features(compiler, target);
+    for (char **feature = features; search.backend->level_feature && *feature; feature++) {
+        if (g_str_has_prefix(*feature, search.backend->level_feature)) {
+            g_ptr_array_add(search.levels, (gpointer)text_intern(*feature));
+        }
+    }
+    return search;
+}
+
+static void search_clear(Search *search)
+{
+    g_ptr_array_unref(search->levels);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
+
+static bool compiles(const Search *search, const Target *target)
+{
+    g_autoptr(Outcome) outcome = compiler_compile(search->compiler, target, search->ir, 0);
+    g_auto(Validation) validation = search->validates && outcome->kind == KIND_OK
+                                        ? validate_module(search->compiler, target, search->ir)
+                                        : (Validation){VALIDATION_NONE};
+    return outcome->kind == KIND_OK && validation.status != VALIDATION_REJECTED;
+}
+
+/* Adds features, in the place of those that start with `replaced` if that is given. */
+static Target with_features(const Target *target, const char *added, const char *replaced)
+{
+    g_auto(GStrv) old = g_strsplit(target->features ? target->features : "", ",", -1);
+    g_autoptr(GString) features = g_string_new(NULL);
+    for (char **feature = old; *feature; feature++) {
+        if (**feature && !(replaced && g_str_has_prefix(*feature + 1, replaced))) {
+            g_string_append_printf(features, "%s,", *feature);
+        }
+    }
+    Target changed = *target;
+    changed.features =
+        text_intern(g_string_append(g_string_append(features, strchr("+-", *added) ? "" : "+"), added)->str);
+    return changed;
+}
+
+static Target at_level(const Search *search, const Target *target, guint level)
+{
+    return with_features(target, search->levels->pdata[level], search->backend->level_feature);
+}
+
+/* Tries a CPU with the highest version. If that compiles, *found has the least that does. */
+static bool try_cpu(const Search *search, const char *cpu, bool prefers_own_level, Target *found)
+{
+    Target own = *search->target;
+    own.cpu = text_intern(cpu);
+    guint count = search->levels->len;
+    *found = count ? at_level(search, &own, count - 1) : own;
+    if (!compiles(search, found)) {
+        return false;
+    }
+    if (count && prefers_own_level && own.cpu != search->target->cpu && compiles(search, &own)) {
+        *found = own;
+        return true;
+    }
+    for (guint low = 0, high = count ? count - 1 : 0; low < high;) {
+        guint middle = (low + high) / 2;
+        Target lower = at_level(search, &own, middle);
+        if (compiles(search, &lower)) {
+            *found = lower;
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return true;
+}
+
+/* Those of the library's CPUs that are worth a try, oldest first. */
+static GPtrArray *list_cpus(const Search *search, bool wants_every)
+{
+    g_auto(GStrv) all = machine_cpus(search->compiler, search->target);
+    g_auto(GStrv) usual =
+        g_strsplit(search->backend->main_cpus && !wants_every ? search->backend->main_cpus : "", " ", -1);
+    GPtrArray *cpus = g_ptr_array_new();
+    for (char **cpu = *usual ? usual : all; *cpu; cpu++) {
+        if (g_strv_contains((const char *const *)all, *cpu) && !strstr(*cpu, "generic")) {
+            g_ptr_array_add(cpus, (gpointer)text_intern(*cpu));
+        }
+    }
+    return cpus;
+}
+
+/* Newer CPUs first, nearest first; then older ones likewise. */
+static bool find_cpu(const Search *search, bool wants_every, Target *found)
+{
+    g_autoptr(GPtrArray) cpus = list_cpus(search, wants_every);
+    const char *own = search->target->cpu ? search->target->cpu : "";
+    guint newer = 0;
+    if (g_ptr_array_find(cpus, own, &newer)) {
+        g_ptr_array_remove_index(cpus, newer);
+    } else {
+        while (newer < cpus->len && strverscmp(cpus->pdata[newer], own) < 0) {
+            newer++;
+        }
+    }
+    for (guint i = 0; i < cpus->len; i++) {
+        if (try_cpu(search, cpus->pdata[newer + i < cpus->len ? newer + i : cpus->len - 1 - i], true,
+                    found)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A feature that selects another mode or ABI gives another program, if anything that runs. */
+static bool is_worth_adding(const char *feature)
+{
+    return !text_has_glob("*soft-float* *-mode 64bit 32bit gp64 ptr64 mips16 micromips", feature);
+}
+
+/* Features that take something away: those that are switched off, and some that are switched on. */
+static bool restricts(const char *feature)
+{
+    return *feature == '-' || text_has_glob("+*soft-float* +single-float +mips16 +micromips +nooddspreg "
+                                            "+no-* +general-regs-only +hard-float-abi",
+                                            feature);
+}
+
+static Target with_list(const Target *target, char **features)
+{
+    g_autofree char *joined = g_strjoinv(",", features);
+    g_autofree char *list = text_replace(joined, "^,+|,+(?=,|$)", "");
+    Target changed = *target;
+    changed.features = text_intern(list);
+    return changed;
+}
+
+static Target without_restrictions(const Target *target)
+{
+    g_auto(GStrv) features = g_strsplit(target->features ? target->features : "", ",", -1);
+    bool has_any = false;
+    for (char **feature = features; *feature; feature++) {
+        has_any |= restricts(*feature);
+        **feature = restricts(*feature) ? '\0' : **feature;
+    }
+    return has_any ? with_list(target, features) : *target;
+}
+
+/* Puts back each restriction that does no harm. The others are reversed, so that they also beat a function's
+ * own. */
+static void restore_restrictions(const Search *search, Target *found)
+{
+    g_auto(GStrv) features = g_strsplit(search->target->features, ",", -1);
+    for (char **feature = features; *feature; feature++) {
+        for (int way = 0; restricts(*feature) && way < 2; way++) {
+            g_autofree char *spelt = g_strconcat(way == (**feature == '+') ? "-" : "+", *feature + 1, NULL);
+            Target trial = with_features(found, spelt, NULL);
+            if (compiles(search, &trial)) {
+                *found = trial;
+                break;
+            }
+        }
+    }
+}
+
+static bool find_features(const Search *search, Target *found)
+{
+    g_auto(GStrv) known = machine_features(search->compiler, search->target);
+    g_auto(GStrv) sets =
+        g_strsplit(search->backend->feature_sets ? search->backend->feature_sets : "", " ", -1);
+    for (char **set = sets; *set; set++) {
+        g_auto(GStrv) parts = g_strsplit(*set, ":", 2);
+        *found = with_features(search->target, parts[1] ? parts[1] : parts[0], NULL);
+        found->cpu = parts[1] ? text_intern(parts[0]) : found->cpu;
+        if (machine_validate(search->compiler, found, NULL) && compiles(search, found)) {
+            return true;
+        }
+    }
+    /* A GPU's features describe the hardware: adding one gives code that no chip runs. */
+    for (char **added = known; !search->backend->is_gpu && *added; added++) {
+        *found = with_features(search->target, *added, NULL);
+        if (is_worth_adding(*added) && compiles(search, found)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_extensions(const Search *search, const char *added, Target *found)
+{
+    g_autofree char *pattern = g_strdup_printf("^-%s=(.+)", search->backend->extension_flag + 1);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    bool has_own =
+        search->target->flags && g_regex_match(regex, search->target->flags, 0, &match) && *added == '+';
+    g_autofree char *own = has_own ? g_match_info_fetch(match, 1) : NULL;
+    g_autofree char *flag =
+        g_strdup_printf("%s=%s%s%s", search->backend->extension_flag, own ? own : "", own ? "," : "", added);
+    *found = *search->target;
+    return target_apply_arguments(found, (char *[]){flag, NULL}, NULL) &&
+           machine_validate(search->compiler, found, NULL) && compiles(search, found);
+}
+
+/* The error often names the extension. Otherwise the usual ones are tried, and lastly all together. */
+static bool find_extension(const Search *search, Target *found)
+{
+    Target with_all;
+    if (!try_extensions(search, "all", &with_all)) {
+        return false;
+    }
+    g_autoptr(Outcome) outcome = compiler_compile(search->compiler, search->target, search->ir, 0);
+    g_autofree char *named = text_capture(outcome->log, "\\b(SPV_\\w+)");
+    g_autofree char *list = g_strjoin(" ", named ? named : "", search->backend->extensions, NULL);
+    g_auto(GStrv) names = g_strsplit(g_strstrip(list), " ", -1);
+    for (char **name = names; *name; name++) {
+        g_autofree char *added = g_strconcat("+", *name, NULL);
+        if (try_extensions(search, added, found)) {
+            return true;
+        }
+    }
+    *found = with_all;
+    return true;
+}
+
+static bool compiles_on_newest(const Search *search)
+{
+    g_auto(GStrv) known = machine_cpus(search->compiler, search->target);
+    g_auto(GStrv) newest = g_strsplit(search->backend->newest_cpus, " ", -1);
+    bool knows_all = true;
+    for (char **cpu = newest; *cpu; cpu++) {
+        Target changed = *search->target;
+        changed.cpu = text_intern(*cpu);
+        knows_all = knows_all && g_strv_contains((const char *const *)known, *cpu);
+        if (!knows_all || compiles(search, &changed)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_any(Compiler *compiler, const Target *target, const char *ir, SearchEffort effort,
+                     Target *found)
+{
+    g_auto(Search) search = search_new(compiler, target, ir);
+    const Backend *backend = search.backend;
+    if (backend->extension_flag) {
+        return find_extension(&search, found);
+    }
+    if (effort == SEARCH_NEWEST && backend->newest_cpus && !compiles_on_newest(&search)) {
+        return false;
+    }
+    if (effort == SEARCH_EVERY) {
+        return backend->main_cpus && find_cpu(&search, true, found);
+    }
+    if (search.levels->len && try_cpu(&search, target->cpu, true, found)) {
+        return true;
+    }
+    return backend->is_gpu ? find_cpu(&search, false, found) || find_features(&search, found)
+                           : find_features(&search, found) || find_cpu(&search, false, found);
+}
+
+static bool find_without_restrictions(Compiler *compiler, const Target *target, const char *ir,
+                                      SearchEffort effort, Target *found)
+{
+    g_auto(Search) search = search_new(compiler, target, ir);
+    Target freed = *found = without_restrictions(target);
+    if (freed.features == target->features ||
+        !(compiles(&search, &freed) || find_any(compiler, &freed, ir, effort, found))) {
+        return false;
+    }
+    restore_restrictions(&search, found);
+    return true;
+}
+
+bool feature_search_find(Compiler *compiler, const Target *target, const char *ir, SearchEffort effort,
+                         Target *found)
+{
+    if (!find_without_restrictions(compiler, target, ir, effort, found) &&
+        !find_any(compiler, target, ir, effort, found)) {
+        return false;
+    }
+    /* It will be shown as a cure. */
+    g_autoptr(Outcome) fresh = compiler_compile(compiler, found, ir, COMPILE_FRESH);
+    return fresh->kind == KIND_OK;
+}
+
+/* With version features the CPUs form a line, in which each has all that the one before it has. */
+static guint bisect_cpus(const Search *search, const GPtrArray *cpus)
+{
+    guint low = 0;
+    guint high = 0;
+    if (!search->levels->len || !g_ptr_array_find((GPtrArray *)cpus, search->target->cpu, &high)) {
+        return 0;
+    }
+    Target trial = at_level(search, search->target, search->levels->len - 1);
+    /* A name with a letter at its end is a side branch, which later CPUs do not continue. */
+    while (low < high && !g_ascii_isalpha(search->target->cpu[strlen(search->target->cpu) - 1])) {
+        trial.cpu = cpus->pdata[(low + high) / 2];
+        bool has_it = compiles(search, &trial);
+        *(has_it ? &high : &low) = (low + high) / 2 + !has_it;
+    }
+    return high;
+}
+
+static Target find_oldest(const Search *search)
+{
+    g_autoptr(GPtrArray) cpus = list_cpus(search, false);
+    for (guint i = bisect_cpus(search, cpus); i < cpus->len; i++) {
+        Target found;
+        if (try_cpu(search, cpus->pdata[i], false, &found)) {
+            return found;
+        }
+    }
+    return *search->target;
+}
+
+Target feature_search_find_oldest(Compiler *compiler, const Target *working, const char *ir,
+                                  bool *is_confirmed)
+{
+    g_auto(Search) search = search_new(compiler, working, ir);
+    Target oldest = find_oldest(&search);
+    g_auto(Validation) validation = validate_module(compiler, &oldest, ir);
+    *is_confirmed = validation.status == VALIDATION_PASSED;
+    if (validation.status == VALIDATION_REJECTED) {
+        search.validates = true;
+        Target valid = find_oldest(&search);
+        g_auto(Validation) second = validate_module(compiler, &valid, ir);
+        *is_confirmed = second.status == VALIDATION_PASSED;
+        oldest = *is_confirmed ? valid : oldest;
+    }
+    return oldest;
+}
+
+GStrv feature_search_flags(const Target *target, const Target *found)
+{
+    g_auto(GStrv) before = target_arguments(target);
+    g_auto(GStrv) after = target_arguments(found);
+    g_autoptr(GStrvBuilder) changed = g_strv_builder_new();
+    for (char **flag = after; *flag; flag++) {
+        if (!g_strv_contains((const char *const *)before, *flag)) {
+            g_strv_builder_add(changed, *flag);
+        }
+    }
+    if (target->features && *target->features && !(found->features && *found->features)) {
+        g_strv_builder_add(changed, "-mattr=");
+    }
+    return g_strv_builder_end(changed);
+}

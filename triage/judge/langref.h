@@ -1,0 +1,7 @@
+/* What the LangRef forbids and LLVM's verifier lets through. */
+#pragma once
+
+#include "ir/program.h"
+
+/* A sentence about the first call in the program that has no meaning, or NULL. */
+char *langref_objection(const Program *program);

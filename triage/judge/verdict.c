@@ -1,0 +1,413 @@
+#include "triage/judge/verdict.h"
+
+#include "base/text.h"
+#include "codegen/target/machine.h"
+#include "generator/build/constant.h"
+#include "generator/build/extract.h"
+#include "triage/batch/batch.h"
+#include "triage/judge/feature_search.h"
+#include "triage/judge/langref.h"
+
+#include <string.h>
+
+enum {
+    MAX_OTHER_FORMS = 24,
+};
+
+/* Operations that a C library or compiler runtime provides where the hardware does not. */
+static const char routines[] = "frem pow powi exp exp2 exp10 log log2 log10 sin cos tan sincos sincospi asin "
+                               "acos atan atan2 sinh cosh tanh lround "
+                               "llround lrint llrint ldexp frexp modf sqrt fma rint nearbyint round "
+                               "roundeven floor ceil trunc roundtozero";
+static const char gated_operations[] =
+    "alloca llvm.stacksave llvm.stackrestore llvm.readcyclecounter llvm.readsteadycounter "
+    "llvm.?et.rounding llvm.*et.fpenv llvm.*et.fpmode llvm.debugtrap llvm.prefetch";
+
+/* How an intrinsic fares apart from the call at hand. */
+typedef struct {
+    char *here;      /* a call that compiles on the target as it is, or NULL */
+    char *elsewhere; /* a call, and the flags with which it compiles, or NULL */
+    bool has_looked_elsewhere;
+    bool has_hint;
+    Target hint; /* what its last call needed */
+} Record;
+
+struct Judge {
+    Compiler *compiler;
+    GHashTable *catalogues; /* by triple */
+    GPtrArray *own_catalogues;
+    GHashTable *records; /* by flags and operation */
+};
+
+typedef struct {
+    Judge *judge;
+    const Failure *failure;
+    const Culprit *culprit;
+    char *ir;
+    Case *one;
+} Judgement;
+
+static void free_record(gpointer data)
+{
+    Record *record = data;
+    g_free(record->here);
+    g_free(record->elsewhere);
+    g_free(record);
+}
+
+Judge *judge_new(Compiler *compiler)
+{
+    Judge judge = {compiler, g_hash_table_new(g_str_hash, g_str_equal),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)catalogue_free),
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_record)};
+    return g_memdup2(&judge, sizeof judge);
+}
+
+void judge_free(Judge *judge)
+{
+    g_hash_table_unref(judge->catalogues);
+    g_ptr_array_unref(judge->own_catalogues);
+    g_hash_table_unref(judge->records);
+    g_free(judge);
+}
+
+void judge_lend_catalogue(Judge *judge, Catalogue *catalogue)
+{
+    g_hash_table_insert(judge->catalogues, (gpointer)catalogue_dialect(catalogue)->triple, catalogue);
+}
+
+static const Intrinsic *find_intrinsic(Judge *judge, const Target *target, const char *name)
+{
+    Catalogue *catalogue = g_hash_table_lookup(judge->catalogues, target->triple);
+    if (catalogue) {
+        return catalogue_find_intrinsic(catalogue, name);
+    }
+    catalogue = catalogue_load(judge->compiler, target, NULL);
+    if (catalogue) {
+        g_ptr_array_add(judge->own_catalogues, catalogue);
+        judge_lend_catalogue(judge, catalogue);
+    }
+    return catalogue ? catalogue_find_intrinsic(catalogue, name) : NULL;
+}
+
+G_GNUC_PRINTF(3, 4) static void rule(const Judgement *judgement, Verdict verdict, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    judgement->one->verdict = verdict;
+    judgement->one->evidence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static void rule_needs(const Judgement *judgement, const Target *found)
+{
+    judgement->one->needs = feature_search_flags(&judgement->failure->target, found);
+    g_autofree char *flags = text_shell_join(judgement->one->needs);
+    rule(judgement, VERDICT_NEEDS_FEATURE, "The same IR compiles with `%s`.", flags);
+}
+
+static bool try_needs(const Judgement *judgement, SearchEffort effort, Record *record)
+{
+    Target found;
+    bool is_found = false;
+    if (record && record->has_hint) {
+        g_autoptr(Outcome) outcome =
+            compiler_compile(judgement->judge->compiler, &record->hint, judgement->ir, 0);
+        found = record->hint;
+        is_found = outcome->kind == KIND_OK;
+    }
+    is_found = is_found || feature_search_find(judgement->judge->compiler, &judgement->failure->target,
+                                               judgement->ir, effort, &found);
+    if (is_found) {
+        rule_needs(judgement, &found);
+    }
+    if (is_found && record) {
+        record->has_hint = true;
+        record->hint = found;
+    }
+    return is_found;
+}
+
+static Record *find_record(const Judgement *judgement, const char *operation, bool *is_new)
+{
+    g_autofree char *flags = target_command_line(&judgement->failure->target);
+    g_autofree char *key = g_strconcat(flags, " ", operation, NULL);
+    Record *record = g_hash_table_lookup(judgement->judge->records, key);
+    *is_new = !record;
+    if (!record) {
+        record = g_new0(Record, 1);
+        g_hash_table_insert(judgement->judge->records, g_steal_pointer(&key), record);
+    }
+    return record;
+}
+
+/* The call with constants for its integer operands, or for its immediates. NULL if it has none. */
+static Program *with_constants(const Program *program, const Backend *backend, bool changes_immediates,
+                               int value)
+{
+    g_autoptr(Instruction) call =
+        instruction_ref(BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0));
+    bool has_changed = false;
+    for (unsigned i = 0; i < call->operand_count; i++) {
+        if (call->operands[i].type->kind == TYPE_INTEGER &&
+            call->operands[i].is_fixed == changes_immediates) {
+            g_autofree char *constant = constant_splat(call->operands[i].type, value);
+            g_autoptr(Instruction) before = call;
+            call = instruction_with_operand(before, i, constant, program->scope);
+            has_changed = true;
+        }
+    }
+    return has_changed ? extract_instruction(program, NULL, call, backend, true) : NULL;
+}
+
+/* Other calls of the intrinsic: on its other types, with constants, and with other immediates. */
+static GPtrArray *other_calls(const Judgement *judgement, const Instruction *call, const Intrinsic *intrinsic)
+{
+    const Backend *backend = target_backend(&judgement->failure->target);
+    GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    for (guint i = 0; intrinsic && i < MIN(intrinsic->forms->len, MAX_OTHER_FORMS); i++) {
+        g_ptr_array_add(programs, form_program(intrinsic->forms->pdata[i], backend, NULL));
+    }
+    if (!programs->len) {
+        g_ptr_array_add(programs,
+                        extract_instruction(judgement->failure->program, NULL, call, backend, true));
+    }
+    static const struct {
+        bool changes_immediates;
+        int value;
+    } changes[] = {{false, 1}, {false, 0}, {false, 128}, {true, 1}, {true, 4}, {true, 2}, {true, 128}};
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        Program *changed =
+            with_constants(programs->pdata[0], backend, changes[i].changes_immediates, changes[i].value);
+        if (changed) {
+            g_ptr_array_add(programs, changed);
+        }
+    }
+    return programs;
+}
+
+static const char *call_text(const Program *program)
+{
+    return BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0)->text;
+}
+
+static bool until_one_compiles(const BatchResult *result, void *context)
+{
+    *(guint *)context = result->failure ? G_MAXUINT : result->index;
+    return result->failure != NULL;
+}
+
+static char *call_that_compiles_here(const Judgement *judgement, const GPtrArray *programs)
+{
+    guint index = G_MAXUINT;
+    batch_compile(&(BatchPlan){judgement->judge->compiler, &judgement->failure->target, 0, 1,
+                               until_one_compiles, &index},
+                  programs);
+    return index < programs->len ? g_strdup(call_text(programs->pdata[index])) : NULL;
+}
+
+/* Some of NVPTX's intrinsics exist only with 64-bit pointers. */
+static char *call_that_compiles_wider(const Judgement *judgement, const Program *program)
+{
+    Target wide = judgement->failure->target;
+    int length = (int)strcspn(wide.triple, "-");
+    g_autofree char *triple = g_strdup_printf("%.*s64%s", length, wide.triple, wide.triple + length);
+    wide.triple = text_intern(triple);
+    if (!machine_exists(judgement->judge->compiler, &wide)) {
+        return NULL;
+    }
+    g_autofree char *ir = program_text(program);
+    g_autoptr(Outcome) outcome = compiler_compile(judgement->judge->compiler, &wide, ir, 0);
+    Target found;
+    bool compiles = outcome->kind == KIND_OK ||
+                    feature_search_find(judgement->judge->compiler, &wide, ir, SEARCH_USUAL, &found);
+    return compiles ? g_strdup_printf("`%s` compiles for %s", call_text(program), triple) : NULL;
+}
+
+static char *call_that_compiles_elsewhere(const Judgement *judgement, const GPtrArray *programs)
+{
+    const Target *target = &judgement->failure->target;
+    for (guint i = 0; i < programs->len; i++) {
+        g_autofree char *ir = program_text(programs->pdata[i]);
+        Target found;
+        if (feature_search_find(judgement->judge->compiler, target, ir, i ? SEARCH_NEWEST : SEARCH_USUAL,
+                                &found)) {
+            g_auto(GStrv) flags = feature_search_flags(target, &found);
+            g_autofree char *line = text_shell_join(flags);
+            return g_strdup_printf("`%s` compiles with `%s`", call_text(programs->pdata[i]), line);
+        }
+    }
+    return call_that_compiles_wider(judgement, programs->pdata[0]);
+}
+
+static bool is_refusal(const Outcome *outcome)
+{
+    return outcome->kind == KIND_DIAGNOSTIC ||
+           (outcome->kind == KIND_FATAL && outcome->is_refusal &&
+            !text_matches(outcome->message, "^(?:unable to|Broken|Found \\d)"));
+}
+
+/* Where the intrinsic compiles, its vectors may still fail as arguments, which is another matter. */
+static bool try_needs_in_memory(const Judgement *judgement, const Instruction *call)
+{
+    const Backend *backend = target_backend(&judgement->failure->target);
+    if (backend->is_gpu || !strchr(call->text, '<')) {
+        return false;
+    }
+    g_autoptr(Program) program = extract_instruction(judgement->failure->program, NULL, call, backend, true);
+    extract_pass_in_memory(program, PROGRAM_FUNCTION(program, 0), backend);
+    g_autofree char *ir = program_text(program);
+    g_autoptr(Outcome) here =
+        compiler_compile(judgement->judge->compiler, &judgement->failure->target, ir, 0);
+    Target found;
+    if (!kind_is_failure(here->kind) ||
+        !feature_search_find(judgement->judge->compiler, &judgement->failure->target, ir, SEARCH_USUAL,
+                             &found)) {
+        return false;
+    }
+    judgement->one->needs = feature_search_flags(&judgement->failure->target, &found);
+    g_autofree char *flags = text_shell_join(judgement->one->needs);
+    rule(judgement, VERDICT_NEEDS_FEATURE, "With its vectors in memory, the call compiles with `%s`.", flags);
+    return true;
+}
+
+static void judge_target_intrinsic(const Judgement *judgement, const Instruction *call)
+{
+    bool is_new = false;
+    Record *record = find_record(judgement, call->operation, &is_new);
+    if (try_needs(judgement, record->here || record->has_looked_elsewhere ? SEARCH_NEWEST : SEARCH_USUAL,
+                  record) ||
+        try_needs_in_memory(judgement, call)) {
+        return;
+    }
+    if (is_refusal(judgement->failure->outcome)) {
+        rule(judgement, VERDICT_UNSUPPORTED,
+             "The back end refuses it with a message of its own, on every CPU tried.");
+        return;
+    }
+    const Intrinsic *intrinsic =
+        find_intrinsic(judgement->judge, &judgement->failure->target, call->operation);
+    if (!record->here && !record->has_looked_elsewhere) {
+        g_autoptr(GPtrArray) programs = other_calls(judgement, call, intrinsic);
+        record->here = call_that_compiles_here(judgement, programs);
+        record->has_looked_elsewhere = !record->here;
+        record->elsewhere = record->here ? NULL : call_that_compiles_elsewhere(judgement, programs);
+    }
+    if (record->here) {
+        rule(judgement, VERDICT_UNSUPPORTED,
+             "The intrinsic has no form for these operands, but `%s` compiles.", record->here);
+    } else if (record->elsewhere) {
+        rule(judgement, VERDICT_UNSUPPORTED, "The intrinsic has no form for these operands, but %s.",
+             record->elsewhere);
+    } else if (intrinsic && (intrinsic->reason || intrinsic->slot_count > 1)) {
+        rule(judgement, VERDICT_UNSUPPORTED, "No call that was tried compiles, but %s.",
+             intrinsic->reason ? intrinsic->reason : "its overloaded types allow too many to try them all");
+    } else if (!is_new || !try_needs(judgement, SEARCH_EVERY, record)) {
+        rule(judgement, VERDICT_BUG,
+             "The intrinsic compiles with none of the CPUs, features, types and constants tried: a pattern "
+             "is missing.");
+    }
+}
+
+/* Such a flag has the back end use instructions that only a feature provides. */
+static bool asks_for_feature(const Target *target)
+{
+    return target->flags && text_matches(target->flags, "^-(?:exception-model=|[a-z0-9]+-enable-)");
+}
+
+static bool is_gated(const Judgement *judgement)
+{
+    const Failure *failure = judgement->failure;
+    const Instruction *instruction = judgement->culprit->instruction;
+    /* Another CPU may have more registers, but the assembly was written for this one. */
+    if (strstr(failure->outcome->message, "more registers than available")) {
+        return false;
+    }
+    return target_backend(&failure->target)->extension_flag || asks_for_feature(&failure->target) ||
+           text_matches(failure->outcome->message,
+                        "(?i)\\brequires?\\b|introduced in|\\bon this\\b|subtarget|\\benabled?\\b") ||
+           (instruction &&
+            (instruction_is_atomic(instruction) || text_has_glob(gated_operations, instruction->operation)));
+}
+
+static bool needs_routine(const Judgement *judgement)
+{
+    const Outcome *outcome = judgement->failure->outcome;
+    const Instruction *instruction = judgement->culprit->instruction;
+    if (outcome->kind == KIND_NO_LIBCALL) {
+        return true;
+    }
+    /* A target with a C library calls the routine, so there it is no excuse. */
+    if (!target_backend(&judgement->failure->target)->is_gpu || !instruction) {
+        return false;
+    }
+    const char *dot = strrchr(instruction->operation, '.');
+    bool is_routine = text_has_word(routines, dot ? dot + 1 : instruction->operation) &&
+                      (dot || instruction_is(instruction, "frem"));
+    bool is_wide = text_matches(instruction->text, "\\bfp128\\b") ||
+                   (text_matches(instruction->operation, "itofp|fpto[su]i|[su](?:div|rem)|atomic|cmpxchg") &&
+                    text_matches(instruction->text, "\\bi(?:6[5-9]|[7-9]\\d|\\d{3})\\b"));
+    bool is_data_movement =
+        text_has_word("load store select freeze bitcast extractelement insertelement shufflevector call",
+                      instruction->operation);
+    /* "Do not know how to" is the type legalizer giving up before it would ask for a routine. */
+    bool is_unhandled = strstr(outcome->message, "know how to") && !is_wide;
+    return (is_routine || (is_wide && !is_data_movement)) && !is_unhandled && !is_refusal(outcome);
+}
+
+static const Instruction *find_target_intrinsic(const Failure *failure)
+{
+    for (Place at = {0}; program_next(failure->program, &at);) {
+        if (target_owns_intrinsic(&failure->target, at.instruction->operation)) {
+            return at.instruction;
+        }
+    }
+    return NULL;
+}
+
+/* In a combination the intrinsic is on trial only if it fails alone too, or the message names it. */
+static bool is_on_trial(const Judgement *judgement, const Instruction *call)
+{
+    const Failure *failure = judgement->failure;
+    if (judgement->culprit->instruction == call || strstr(failure->outcome->message, call->operation)) {
+        return true;
+    }
+    g_autoptr(Program) alone =
+        extract_instruction(failure->program, NULL, call, target_backend(&failure->target), true);
+    g_autoptr(Outcome) outcome = failure_compile(failure, &failure->target, alone, 0);
+    return outcome->kind != KIND_OK;
+}
+
+void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Case *one)
+{
+    g_autofree char *ir = program_text(failure->program);
+    Judgement judgement = {judge, failure, culprit, ir, one};
+    const Outcome *outcome = failure->outcome;
+    const Instruction *call = find_target_intrinsic(failure);
+    bool is_crash = outcome->kind >= KIND_ASSERTION && outcome->kind <= KIND_OUT_OF_MEMORY;
+    bool is_new = false;
+    g_autofree char *objection = langref_objection(failure->program);
+    if (objection) {
+        rule(&judgement, VERDICT_UNSUPPORTED, "%s", objection);
+    } else if (outcome->kind == KIND_BAD_OUTPUT) {
+        bool is_unknown_name = outcome_is_unknown_intrinsic(outcome);
+        rule(&judgement, is_unknown_name ? VERDICT_UNSUPPORTED : VERDICT_BUG, "%s",
+             is_unknown_name ? "The IR was written for another LLVM, or the name is misspelt."
+                             : "Valid IR gives output that is not valid.");
+    } else if (call && is_on_trial(&judgement, call)) {
+        judge_target_intrinsic(&judgement, call);
+    } else if (is_crash) {
+        rule(&judgement, VERDICT_BUG, "Valid IR must not crash or hang a back end.");
+    } else if (is_gated(&judgement) &&
+               try_needs(&judgement, SEARCH_NEWEST, find_record(&judgement, outcome->signature, &is_new))) {
+        return;
+    } else if (needs_routine(&judgement)) {
+        rule(&judgement, VERDICT_GAP, "It needs a runtime routine, which this target cannot call.");
+    } else if (is_refusal(outcome)) {
+        rule(&judgement, VERDICT_UNSUPPORTED, "The back end refuses it with a message of its own.");
+    } else {
+        rule(&judgement, VERDICT_BUG,
+             "The IR is valid, needs no runtime routine%s, and the back end gives no clean diagnostic.",
+             is_gated(&judgement) ? ", compiles with no other CPU or feature" : "");
+    }
+}

@@ -1,0 +1,97 @@
+#include "triage/reduce/isolate.h"
+
+#include "base/text.h"
+#include "generator/build/extract.h"
+#include "triage/batch/batch.h"
+
+#include <string.h>
+
+enum {
+    FAMILIAR = 3, /* successes after which an operation is above suspicion */
+};
+
+typedef struct {
+    const Function *function;
+    const Instruction *instruction;
+    int suspicion;
+} Suspect;
+
+typedef struct {
+    Failure *failure;
+    const GPtrArray *programs;
+    bool is_found;
+} Search;
+
+static int suspicion_of(const Instruction *instruction, const Outcome *outcome)
+{
+    const char *last_word = strrchr(instruction->operation, '.');
+    g_autofree char *message = g_ascii_strdown(outcome->signature, -1);
+    bool is_named = strstr(message, last_word ? last_word + 1 : instruction->opcode) != NULL;
+    bool is_rare = instruction->callee || instruction_is_atomic(instruction) ||
+                   text_has_word("frem alloca addrspacecast", instruction->opcode);
+    bool is_wide = text_matches(instruction->text, "\\b(?:fp128|i[1-9]\\d\\d+|bfloat)\\b");
+    return 8 * is_named + 4 * is_wide + 2 * is_rare + (strchr(instruction->text, '<') != NULL);
+}
+
+static int compare_suspects(const void *a, const void *b)
+{
+    return ((const Suspect *)b)->suspicion - ((const Suspect *)a)->suspicion;
+}
+
+static bool has_function(const Program *program, const char *name)
+{
+    for (guint i = 0; i < program->functions->len; i++) {
+        if (g_strcmp0(PROGRAM_FUNCTION(program, i)->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static GArray *list_suspects(const Failure *failure, const Steering *steering)
+{
+    GArray *suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
+    g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const char *named =
+        has_function(failure->program, failure->outcome->function) ? failure->outcome->function : NULL;
+    for (Place at = {0}; program_next(failure->program, &at);) {
+        unsigned familiarity = steering_familiarity(steering, at.instruction);
+        if ((!named || g_str_equal(named, at.function->name)) && instruction_stands_alone(at.instruction) &&
+            familiarity < FAMILIAR && g_hash_table_add(shapes, instruction_shape(at.instruction))) {
+            Suspect suspect = {at.function, at.instruction,
+                               suspicion_of(at.instruction, failure->outcome) - 3 * (int)familiarity};
+            g_array_append_val(suspects, suspect);
+        }
+    }
+    g_array_sort(suspects, compare_suspects);
+    return suspects;
+}
+
+static bool on_result(const BatchResult *result, void *context)
+{
+    Search *search = context;
+    Failure *failure = search->failure;
+    search->is_found = result->failure && outcome_same(result->failure, failure->outcome);
+    if (search->is_found) {
+        program_free(failure->program);
+        failure->program = program_copy(search->programs->pdata[result->index]);
+        outcome_free(failure->outcome);
+        failure->outcome = outcome_copy(result->failure);
+    }
+    return !search->is_found;
+}
+
+bool isolate_culprit(Failure *failure, const Steering *steering)
+{
+    g_autoptr(GArray) suspects = list_suspects(failure, steering);
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    for (guint i = 0; i < suspects->len; i++) {
+        const Suspect *suspect = &g_array_index(suspects, Suspect, i);
+        g_ptr_array_add(programs,
+                        extract_instruction(failure->program, suspect->function, suspect->instruction,
+                                            target_backend(&failure->target), false));
+    }
+    Search search = {failure, programs};
+    batch_compile(&(BatchPlan){failure->compiler, &failure->target, 0, 8, on_result, &search}, programs);
+    return search.is_found;
+}

@@ -1,0 +1,52 @@
+#include "triage/versions/retry.h"
+
+#include "base/text.h"
+#include "triage/versions/try_case.h"
+
+#include <string.h>
+
+/* The best case may be mended while the same error remains on another type or CPU. */
+static bool compiles_every_case(Compiler *compiler, const Finding *finding)
+{
+    for (guint i = 0; i < finding->cases->len; i++) {
+        const Case *one = finding->cases->pdata[i];
+        g_autoptr(Outcome) outcome = try_case(compiler, &one->target, one->ir);
+        if (outcome->kind != KIND_OK) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool mark_if_fixed(Store *store, Finding *finding, const GPtrArray *compilers, GError **error)
+{
+    const Result *fix = text_has_word("new reported", finding->state) ? versions_fix(finding->results) : NULL;
+    const char *oldest = NULL;
+    for (guint i = 0; fix && i < compilers->len; i++) {
+        const char *version = compiler_version(compilers->pdata[i]);
+        if (strverscmp(version, fix->llvm) >= 0 && (!oldest || strverscmp(version, oldest) < 0) &&
+            compiles_every_case(compilers->pdata[i], finding)) {
+            oldest = version;
+        }
+    }
+    return !oldest || findings_note_fix(store, finding, oldest, error);
+}
+
+bool retry_finding(Store *store, Finding *finding, const GPtrArray *compilers, GError **error)
+{
+    const Case *best = finding_best(finding);
+    g_autoptr(GPtrArray) results = versions_new();
+    bool ok = try_case_on_each(compilers, &best->target, best->ir, results, error);
+    for (guint i = 0; ok && i < results->len; i++) {
+        const Result *result = results->pdata[i];
+        versions_add(finding->results, result->llvm, result->kind, result->message);
+    }
+    /* Writing comes last, so that the database is not locked while LLVM works. */
+    ok = ok && mark_if_fixed(store, finding, compilers, error);
+    for (guint i = 0; ok && i < results->len; i++) {
+        const Result *result = results->pdata[i];
+        ok = result->kind == KIND_INVALID ||
+             findings_set_result(store, finding->id, result->llvm, result->kind, result->message, error);
+    }
+    return ok && store_commit(store, error);
+}
