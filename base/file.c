@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -83,11 +85,6 @@ bool file_has_suffix(const char *path, const char *suffix)
            !g_ascii_strcasecmp(path + strlen(path) - strlen(suffix), suffix);
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool add_folder(const char *path, GHashTable *visited, GStrvBuilder *found, GError **error)
 {
     char *real = realpath(path, NULL);
@@ -104,7 +101,7 @@ static bool add_folder(const char *path, GHashTable *visited, GStrvBuilder *foun
             g_ptr_array_add(entries, g_build_filename(path, name, NULL));
         }
     }
-    g_ptr_array_sort(entries, compare_paths);
+    g_ptr_array_sort(entries, text_compare_pointed);
     for (guint i = 0; i < entries->len; i++) {
         const char *entry = entries->pdata[i];
         if (g_file_test(entry, G_FILE_TEST_IS_DIR)) {

@@ -42,6 +42,21 @@ char *text_replace(const char *text, const char *pattern, const char *replacemen
     return g_regex_replace(text_regex(pattern), text, -1, 0, replacement, 0, NULL);
 }
 
+char *text_rewrite(const char *text, const Rewrite *rules, size_t count)
+{
+    char *result = g_strdup(text);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *before = result;
+        result = text_replace(before, rules[i].pattern, rules[i].replacement);
+    }
+    return result;
+}
+
+int text_compare_pointed(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 bool text_has_word(const char *list, const char *word)
 {
     size_t length = strlen(word);

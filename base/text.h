@@ -14,6 +14,16 @@ bool text_matches(const char *text, const char *pattern);
 char *text_capture(const char *text, const char *pattern);
 char *text_replace(const char *text, const char *pattern, const char *replacement);
 
+typedef struct {
+    const char *pattern;
+    const char *replacement;
+} Rewrite;
+
+/* Applies the rules in order, each to the result of the last. */
+char *text_rewrite(const char *text, const Rewrite *rules, size_t count);
+/* For sorting an array of strings. */
+int text_compare_pointed(const void *a, const void *b);
+
 /* Whether a space-separated list, which may be NULL, holds the word, or a glob that matches it. */
 bool text_has_word(const char *list, const char *word);
 bool text_has_glob(const char *list, const char *word);

@@ -3,10 +3,10 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "codegen/target/profile.h"
-#include "codegen/validate.h"
 #include "generator/catalogue/catalogue.h"
 #include "triage/lower/lower.h"
 #include "triage/lower/verify.h"
+#include "triage/oracle/oracle.h"
 
 #include <stdio.h>
 
@@ -61,9 +61,11 @@ static const GOptionEntry entries[] = {
 
 static char *second_opinion(Compiler *compiler, const Target *target, const char *ir)
 {
-    g_auto(Validation) validation = validates ? validate_module(compiler, target, ir) : (Validation){0};
-    if (validation.status == VALIDATION_REJECTED) {
-        return g_strdup_printf("%s: %s", validation.tool, validation.message);
+    Request request = compiler_request(compiler, target);
+    request.oracles = oracle_bit("validator");
+    g_autoptr(Outcome) validated = validates ? oracle_ask(&request, ir) : NULL;
+    if (validated && kind_is_failure(validated->kind)) {
+        return g_strdup(validated->message);
     }
     if (!optimizer) {
         return NULL;
@@ -81,7 +83,8 @@ static char *second_opinion(Compiler *compiler, const Target *target, const char
 static End judge(Compiler *compiler, const Target *target, const Form *form, const char *ir)
 {
     g_autoptr(GBytes) module = g_bytes_new_static(ir, strlen(ir));
-    g_autoptr(Lowering) lowering = lower_module(compiler, target, module, NULL);
+    Request request = compiler_request(compiler, target);
+    g_autoptr(Lowering) lowering = lower_module(&request, module, NULL);
     const char *reason = json_get_text(json_array_get(lowering->refused, 0), "refusal");
     reason = reason ? reason : lowering->outcome->message;
     g_autofree char *objection = NULL;
@@ -126,8 +129,7 @@ static bool take_census(Compiler *compiler, const Target *target, unsigned *left
         }
         g_autoptr(Program) program = form_program(form, target_backend(target), NULL);
         g_autofree char *ir = program_text(program);
-        g_autofree char *foreign = verify_foreign_type(target, ir);
-        if (foreign) {
+        if (verify_foreign_type(target, ir)) {
             continue;
         }
         g_autoptr(Outcome) outcome = compiler_compile(compiler, target, ir, 0);

@@ -12,7 +12,8 @@ static gboolean validates;
 static char *log_path;
 
 static const GOptionEntry entries[] = {
-    {"validate", 0, 0, G_OPTION_ARG_NONE, &validates, "Also report output that ptxas or spirv-val rejects"},
+    {"validate", 0, 0, G_OPTION_ARG_NONE, &validates,
+     "As --oracle validator: also report what ptxas or spirv-val rejects"},
     {"log", 0, 0, G_OPTION_ARG_FILENAME, (void *)&log_path, "Build a case from the error in a compiler's log",
      "FILE"},
     {0},
@@ -119,8 +120,8 @@ static bool check_file(Check *check, const char *path, GError **error)
         }
         g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
         g_autoptr(GPtrArray) diagnoses =
-            check_module(&(CheckPlan){compilers, chosen, validates, check->store, check->campaign,
-                                      spell_options, check->options},
+            check_module(&(CheckPlan){compilers, chosen, validates ? "validator" : check->options->oracles,
+                                      check->store, check->campaign, spell_options, check->options},
                          source, remarks, &problem);
         if (diagnoses) {
             check->modules++;
@@ -181,6 +182,7 @@ const Command command_check = {
     "--db.\n"
     "With --llvm repeated, or --llvm all, it says on which versions each failure occurs.\n\n"
     "Example:\n  clang --target=nvptx64 -march=sm_80 -O2 -g -S -emit-llvm kernel.c && triage check kernel.ll",
-    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET | OPTIONS_FILES,
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET | OPTIONS_FILES |
+        OPTIONS_ORACLE,
     entries,
     run};

@@ -145,8 +145,7 @@ static bool explain_log(Options *options, const char *name, const char *log, GEr
     }
     json_array_append_new(diagnosis->locations, json_pack("{s:n, s:o, s:n, s:n}", "function", "file",
                                                           json_text(name), "line", "column"));
-    if (compilers->len > 1 &&
-        !try_case_on_each(compilers, &one->target, one->ir, diagnosis->results, error)) {
+    if (compilers->len > 1 && !try_case_on_each(compilers, one, diagnosis->results, error)) {
         return false;
     }
     print_case(options, name, logged, diagnoses);

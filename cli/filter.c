@@ -60,8 +60,10 @@ static bool check_values(const char *option, char **given, const char *choices, 
 static bool check_filters(GError **error)
 {
     g_autoptr(GString) kind_names = g_string_new(NULL);
-    for (FailureKind kind = KIND_INVALID + 1; kind < KIND_COUNT; kind++) {
-        g_string_append_printf(kind_names, "%s%s", kind_names->len ? " " : "", kind_name(kind));
+    for (FailureKind kind = KIND_OK; kind < KIND_COUNT; kind++) {
+        if (kind_is_failure(kind)) {
+            g_string_append_printf(kind_names, "%s%s", kind_names->len ? " " : "", kind_name(kind));
+        }
     }
     return check_values("verdict", verdicts, "bug gap needs-feature unsupported", error) &&
            check_values("kind", kinds, kind_names->str, error) &&

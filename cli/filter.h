@@ -1,8 +1,8 @@
 /* The options that choose among findings. */
 #pragma once
 
-#include "cli/options.h"
 #include "db/finding.h"
+#include "db/store.h"
 
 /* Ends with a null entry. */
 extern const GOptionEntry filter_entries[];

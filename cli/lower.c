@@ -33,18 +33,14 @@ static const GOptionEntry entries[] = {
 /* As LLVM prints it, also if it was given as in an intrinsic's name: f32, v4i16. NULL if it is no type. */
 static const char *read_type(const char *text)
 {
-    static const char *const names[][2] = {{"\\Av(\\d+)(\\w+)\\z", "<\\1 x \\2>"},
-                                           {"<\\s*(\\d+)\\s*x\\s*([^<>]*?)\\s*>", "<\\1 x \\2>"},
-                                           {"\\bbf16\\b", "bfloat"},
-                                           {"\\bf16\\b", "half"},
-                                           {"\\bf32\\b", "float"},
-                                           {"\\bf64\\b", "double"},
-                                           {"\\bf128\\b", "fp128"}};
-    g_autofree char *spelt = g_strdup(text);
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *before = spelt;
-        spelt = text_replace(before, names[i][0], names[i][1]);
-    }
+    static const Rewrite names[] = {{"\\Av(\\d+)(\\w+)\\z", "<\\1 x \\2>"},
+                                    {"<\\s*(\\d+)\\s*x\\s*([^<>]*?)\\s*>", "<\\1 x \\2>"},
+                                    {"\\bbf16\\b", "bfloat"},
+                                    {"\\bf16\\b", "half"},
+                                    {"\\bf32\\b", "float"},
+                                    {"\\bf64\\b", "double"},
+                                    {"\\bf128\\b", "fp128"}};
+    g_autofree char *spelt = text_rewrite(text, names, G_N_ELEMENTS(names));
     const char *rest = spelt;
     const Type *type = type_parse(&rest);
     bool is_sound = type && !*rest && !text_matches(spelt, "\\bi\\d+[^\\d\\W]|\\bi0") &&
@@ -204,8 +200,10 @@ static Lowering *lower(Compiler *compiler, Source *source, const Target *chosen,
         return NULL;
     }
     g_autoptr(GBytes) module = source_module(source);
-    g_autoptr(Lowering) lowering = (tries ? lower_module : lower_forced)(
-        compiler, needs_target ? &source->target : NULL, module, forced);
+    Request request = compiler_request(compiler, &source->target);
+    g_autoptr(Lowering) lowering =
+        tries ? lower_module(&request, module, forced)
+              : lower_forced(compiler, needs_target ? &source->target : NULL, module, forced);
     if (!compiler_is_sound(compiler, error)) {
         return NULL;
     }

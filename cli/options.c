@@ -6,6 +6,7 @@
 #include "codegen/target/flags.h"
 #include "codegen/target/machine.h"
 #include "codegen/target/profile.h"
+#include "triage/oracle/oracle.h"
 
 #include <string.h>
 
@@ -73,6 +74,9 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
         {OPTIONS_FILES,
          {"override-attributes", 0, 0, G_OPTION_ARG_NONE, &options->overrides_attributes,
           "Ignore the CPU and features that functions name"}},
+        {OPTIONS_ORACLE,
+         {"oracle", 0, 0, G_OPTION_ARG_STRING, (void *)&options->oracles,
+          "What to ask besides whether it compiles: validator, all or none", "LIST"}},
         {OPTIONS_COMPILER,
          {"llvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->llvm_choices,
           "A major version, or a libLLVM (default: the newest)", "N|PATH"}},
@@ -184,6 +188,9 @@ bool options_parse(Options *options, GOptionContext *context, OptionGroups group
             error,
             "--llc works with check, reduce and replay; this command needs a libLLVM, which --llvm names");
     }
+    if (options->oracles && !oracle_choose(options->oracles, &(Request){0}, error)) {
+        return false;
+    }
     if (options->jobs < 1 || options->jobs > MAX_JOBS) {
         return error_set(error, "-j %d: choose from 1 to %d", options->jobs, MAX_JOBS);
     }
@@ -204,6 +211,7 @@ void options_clear(Options *options)
     g_strfreev(options->target_names);
     g_free(options->profiles_path);
     g_free(options->shard_text);
+    g_free(options->oracles);
     g_clear_pointer(&options->compilers, g_hash_table_unref);
 }
 
@@ -216,7 +224,8 @@ static Compiler *open_compiler(Options *options, const char *choice, bool is_llc
     }
     compiler = (is_llc ? compiler_open_llc : compiler_open)(choice, error);
     if (compiler) {
-        compiler_set_limits(compiler, (Limits){(unsigned)(options->timeout_s * 1000), options->memory_mb});
+        compiler_set_default_limits(compiler,
+                                    (Limits){(unsigned)(options->timeout_s * 1000), options->memory_mb});
         g_hash_table_insert(options->compilers, g_steal_pointer(&key), compiler);
     }
     return compiler;

@@ -14,6 +14,7 @@ typedef enum {
     OPTIONS_STORED_FLAGS = 1 << 6, /* it uses stored cases' llc flags, and those after -- are trusted */
     OPTIONS_FILES = 1 << 7,        /* it compiles users' modules, whose functions may name a CPU */
     OPTIONS_LLC = 1 << 8,          /* an outside llc may take the place of a library */
+    OPTIONS_ORACLE = 1 << 9,
 } OptionGroups;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     char *profiles_path;
     Target overrides; /* from llc's flags */
     gboolean overrides_attributes;
+    char *oracles; /* NULL unless given */
     int jobs;
     char *shard_text;
     Shard shard;

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/output.h"
-#include "codegen/module.h"
+
 #include "triage/input/source.h"
 #include "triage/investigate.h"
 
@@ -22,11 +22,13 @@ static bool write_case(const Failure *failure, GError **error)
     const char *path = output_path ? output_path : "-";
     g_autofree char *ir = program_text(failure->program);
     if (!file_has_suffix(path, ".bc")) {
-        g_autofree char *text = case_file_text(&(Case){.target = failure->target, .ir = ir});
+        g_autofree char *text = case_file_text(
+            &(Case){.target = failure->request.target, .oracle = (char *)failure->outcome->oracle, .ir = ir});
         return output_write(path, OUTPUT_MODULE, text, -1, error);
     }
-    g_autoptr(Outcome) written = compiler_write(failure->compiler, &failure->target, ir, true);
-    g_autofree char *flags = target_command_line(&failure->target);
+    g_autoptr(Outcome) written =
+        compiler_write(failure->request.compiler, &failure->request.target, ir, true);
+    g_autofree char *flags = target_command_line(&failure->request.target);
     if (written->kind != KIND_OK) {
         return error_set(error, "%s: %s", path, written->message);
     }
@@ -44,13 +46,12 @@ static ExitStatus run(Options *options, GError **error)
     Compiler *compiler =
         options_file_target(options, &chosen, error) ? options_compiler(options, &chosen, error) : NULL;
     g_autoptr(Source) source = compiler ? source_load(options->operands[0], compiler, &chosen, error) : NULL;
-    if (!source) {
+    Request request;
+    if (!source || !source_request(source, compiler, options->oracles, &request, error)) {
         return EXIT_ERROR;
     }
-    compiler_set_limits(compiler, source_limits(source, compiler_limits(compiler)));
     g_autoptr(GBytes) module = source_module(source);
-    g_autoptr(Outcome) outcome =
-        compiler_run(compiler, &source->target, module_compile_job, NULL, module, COMPILE_FRESH);
+    g_autoptr(Outcome) outcome = oracle_ask_bytes(&request, module);
     if (outcome->kind == KIND_INVALID) {
         return command_fail(error, "%s: %s", source->path, outcome->message);
     }
@@ -62,7 +63,7 @@ static ExitStatus run(Options *options, GError **error)
                    : EXIT_ERROR;
     }
     g_autoptr(Program) program = program_parse(source->text);
-    g_autoptr(Failure) failure = failure_new(compiler, &source->target, program, outcome);
+    g_autoptr(Failure) failure = failure_new(&request, program, outcome);
     bool repeats = investigate_reduce(failure, (ReduceOptions){.reduces_flags = true});
     if (!compiler_is_sound(compiler, error)) {
         return EXIT_ERROR;
@@ -86,6 +87,7 @@ const Command command_reduce = {"reduce",
                                 "Minimize one failing module",
                                 "The result fails in the same way as the module's first failure, and has a "
                                 "RUN line.\n\nExample:\n  triage reduce crash.ll -o small.ll",
-                                OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET | OPTIONS_FILES,
+                                OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET | OPTIONS_FILES |
+                                    OPTIONS_ORACLE,
                                 entries,
                                 run};

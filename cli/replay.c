@@ -68,8 +68,8 @@ static GPtrArray *replay_files(Options *options, const GPtrArray *compilers, con
     for (guint i = 0; files && i < compilers->len; i++) {
         Compiler *compiler = compilers->pdata[i];
         for (char **file = files; *file; file++) {
-            ReplayResult *result =
-                replay_file(compiler, label ? label : compiler_label(compiler), *file, chosen);
+            ReplayResult *result = replay_file(compiler, label ? label : compiler_label(compiler), *file,
+                                               chosen, options->oracles);
             result->build = name_build(compilers, compiler);
             result->fails_run = fails_run(result);
             g_ptr_array_add(results, result);
@@ -196,10 +196,11 @@ static ExitStatus run(Options *options, GError **error)
     /* With --db, further flags only name those of the stored ones that are to be trusted. */
     chosen.flags = options->database ? NULL : chosen.flags;
     g_autofree char *flags = target_command_line(&chosen);
-    if (options->database &&
-        (updates || accepted || is_strict || junit_path || label || *flags || chosen.architecture)) {
-        return command_fail(error, "--update, --accept, --strict, --junit, --label and a target are for "
-                                   "files; --db tries each finding with its own flags");
+    if (options->database && (updates || accepted || is_strict || options->oracles || junit_path || label ||
+                              *flags || chosen.architecture)) {
+        return command_fail(error,
+                            "--update, --accept, --strict, --oracle, --junit, --label and a target are for "
+                            "files; --db tries each finding with its own flags");
     }
     return options->database ? run_on_database(options, compilers, error)
                              : run_on_files(options, compilers, &chosen, error);
@@ -218,6 +219,6 @@ const Command command_replay = {
     "the results and marks those that are fixed.\n\n"
     "Examples:\n  triage replay corpus --llvm 19 --llvm 22 --junit replay.xml\n  triage replay --db "
     "triage.db --llvm all",
-    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET,
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_LLC | OPTIONS_TARGET | OPTIONS_ORACLE,
     entries,
     run};

@@ -33,7 +33,7 @@ static bool try_versions(Options *options, Finding *finding, GError **error)
 {
     const Case *best = finding_best(finding);
     g_autoptr(GPtrArray) compilers = options_compilers(options, NULL, error);
-    return compilers && try_case_on_each(compilers, &best->target, best->ir, finding->results, error);
+    return compilers && try_case_on_each(compilers, best, finding->results, error);
 }
 
 static ExitStatus run(Options *options, GError **error)
@@ -52,6 +52,10 @@ static ExitStatus run(Options *options, GError **error)
     g_autofree char *test = reproducer_lit_test(finding_best(finding));
     if (options->wants_json) {
         g_autoptr(json_t) json = fields_of_finding(finding);
+        json_t *examples = findings_load_examples(store, finding->id, error);
+        if (json_object_set_new(json, "examples", examples) != 0) {
+            return EXIT_ERROR;
+        }
         g_autofree char *link = reproducer_explorer_link(finding_best(finding));
         json_object_update_new(
             json, json_pack("{s:s, s:s, s:s, s:s?}", "ir", ir, "report", report, "test", test, "link", link));

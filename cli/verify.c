@@ -96,16 +96,10 @@ static json_t *verify_and_record(Options *options, Store *store, Case *one, Cure
         }
     }
     *worst = MAX(*worst, cure.status);
-    const Validation *validation = &cure.validation;
-    g_autofree char *validated =
-        validation->status == VALIDATION_SKIPPED
-            ? g_strdup_printf("%s skipped: %s", validation->tool, validation->message)
-        : validation->status == VALIDATION_PASSED ? g_strdup_printf("passes %s", validation->tool)
-                                                  : NULL;
     return json_pack("{s:o, s:o, s:s, s:s, s:o, s:o}", "types", json_text(one->types), "llc_args",
                      target_arguments_json(&one->target), "llvm", compiler_version(compiler), "status",
                      cure_status_name(cure.status), "detail", json_text(cure.detail), "validation",
-                     json_text(validated));
+                     json_text(cure.validation));
 }
 
 /* Each distinct ending once; with its first types, where the cases end in more than one way. */

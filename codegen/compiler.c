@@ -6,6 +6,7 @@
 #include "codegen/library.h"
 #include "codegen/llc.h"
 #include "codegen/module.h"
+#include "codegen/worker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,8 @@ enum {
     MAX_HELPERS = 12,
     MAX_TRIES = 4,
     LEAST_TIMEOUT_MS = 300,
+    BYTES_PER_TIMEOUT = 1 << 16,
+    MEMORY_PER_BYTE = 64,
 };
 
 typedef struct {
@@ -31,8 +34,8 @@ struct Compiler {
     char *label;
     GStrv architectures;
     Limits limits;
-    unsigned full_timeout_ms; /* 0 until it becomes impatient */
-    GHashTable *helpers;      /* by flags */
+
+    GHashTable *helpers; /* by flags */
     json_t *memo;
     GError *failure;
 };
@@ -139,29 +142,30 @@ static Outcome *read_reply(const json_t *reply, GBytes *output)
     return outcome;
 }
 
-Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job, const json_t *arguments,
-                      GBytes *input, CompileFlags flags)
+Outcome *request_run(const Request *request, JobFunction job, const json_t *arguments, GBytes *input)
 {
-    /* The time limit is for a small case. A large module gets as much again for each 64 KiB. */
-    gint64 timeout_ms =
-        (gint64)compiler->limits.timeout_ms * (1 + (input ? g_bytes_get_size(input) >> 16 : 0));
+    Compiler *compiler = request->compiler;
+    const Target *target = request->target.triple ? &request->target : NULL;
+    size_t size = input ? g_bytes_get_size(input) : 0;
+    Limits limits = request->limits;
+    limits.timeout_ms = MIN(limits.timeout_ms * (1 + size / BYTES_PER_TIMEOUT), G_MAXINT);
+    limits.memory_mb += (size >> 20) * MEMORY_PER_BYTE;
     if (compiler->is_llc) {
-        Llc llc = {compiler->path, {(unsigned)MIN(timeout_ms, G_MAXINT), compiler->limits.memory_mb}};
+        Llc llc = {compiler->path, limits};
         Outcome *outcome =
             compiler->failure ? NULL : llc_run(&llc, target, job, arguments, input, &compiler->failure);
         return outcome ? outcome : outcome_new(KIND_INVALID, compiler->failure->message);
     }
-    g_autoptr(json_t) request =
-        json_pack("{s:I, s:o*, s:O*, s:I, s:i, s:i}", "job", (json_int_t)(uintptr_t)job, "target",
-                  target ? target_arguments_json(target) : NULL, "arguments", arguments, "timeout_ms",
-                  (json_int_t)MIN(timeout_ms, G_MAXINT), "memory_mb", compiler->limits.memory_mb,
-                  "function_timeout_ms", compiler->limits.function_timeout_ms);
+    g_autoptr(json_t) message = json_pack(
+        "{s:I, s:o*, s:O*, s:i, s:i, s:i}", "job", (json_int_t)(uintptr_t)job, "target",
+        target ? target_arguments_json(target) : NULL, "arguments", arguments, "timeout_ms",
+        limits.timeout_ms, "memory_mb", limits.memory_mb, "function_timeout_ms", limits.function_timeout_ms);
     /* Somebody may kill a helper or a worker at any time. */
     for (int tries = 0; tries < MAX_TRIES && !compiler->failure; tries++) {
-        Helper *helper = find_helper(compiler, target, flags & COMPILE_COVERAGE);
+        Helper *helper = find_helper(compiler, target, request->flags & COMPILE_COVERAGE);
         g_autoptr(GBytes) output = NULL;
         g_autoptr(json_t) reply =
-            helper ? exchange(helper, request, input, flags & COMPILE_FRESH, &output) : NULL;
+            helper ? exchange(helper, message, input, request->flags & COMPILE_FRESH, &output) : NULL;
         if (reply) {
             return read_reply(reply, output);
         }
@@ -173,14 +177,48 @@ Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job,
     return outcome_new(KIND_INVALID, compiler->failure->message);
 }
 
+Outcome *request_compile(const Request *request, GBytes *module)
+{
+    CompileFlags flags = request->flags;
+    /* Work in bulk goes without the assembly's comments. */
+    g_autoptr(json_t) arguments = json_pack(
+        "{s:b, s:b, s:b, s:b, s:b, s:b}", "terse", request->limits.full_timeout_ms, "progress",
+        flags & COMPILE_PROGRESS, "zeroed", flags & COMPILE_ZEROED, "assembly", flags & COMPILE_ASSEMBLY,
+        "object", flags & COMPILE_OBJECT, "coverage", flags & COMPILE_COVERAGE);
+    return request_run(request, module_compile_job, arguments, module);
+}
+
+Request compiler_request(Compiler *compiler, const Target *target)
+{
+    return (Request){compiler, target ? *target : (Target){0}, compiler->limits};
+}
+
+Request request_hurried(Request request)
+{
+    unsigned full_ms = request.limits.full_timeout_ms = request_patient(request).limits.timeout_ms;
+    request.limits.timeout_ms = CLAMP(full_ms / 10, MIN(full_ms, LEAST_TIMEOUT_MS), full_ms);
+    return request;
+}
+
+Request request_patient(Request request)
+{
+    request.limits =
+        (Limits){MAX(request.limits.timeout_ms, request.limits.full_timeout_ms), request.limits.memory_mb};
+    return request;
+}
+
+Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job, const json_t *arguments,
+                      GBytes *input, CompileFlags flags)
+{
+    Request request = compiler_request(compiler, target);
+    request.flags = flags;
+    return request_run(&request, job, arguments, input);
+}
+
 Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *ir, CompileFlags flags)
 {
-    g_autoptr(GBytes) input = g_bytes_new_static(ir, strlen(ir));
-    g_autoptr(json_t) arguments =
-        json_pack("{s:b, s:b, s:b, s:b, s:b}", "progress", flags & COMPILE_PROGRESS, "zeroed",
-                  flags & COMPILE_ZEROED, "assembly", flags & COMPILE_ASSEMBLY, "object",
-                  flags & COMPILE_OBJECT, "coverage", flags & COMPILE_COVERAGE);
-    return compiler_run(compiler, target, module_compile_job, arguments, input, flags);
+    g_autoptr(GBytes) module = g_bytes_new_static(ir, strlen(ir));
+    return request_compile(&(Request){compiler, *target, compiler->limits, flags}, module);
 }
 
 Outcome *compiler_write(Compiler *compiler, const Target *target, const char *ir, bool as_bitcode)
@@ -190,10 +228,12 @@ Outcome *compiler_write(Compiler *compiler, const Target *target, const char *ir
     return compiler_run(compiler, target, module_write_job, arguments, input, 0);
 }
 
-const char *compiler_probe_problem(Compiler *compiler, const Target *target)
+const char *compiler_coverage_problem(Compiler *compiler, const Target *target, CoverageSourceId source)
 {
     const Helper *helper = compiler->failure ? NULL : find_helper(compiler, target, true);
-    return helper ? text_intern(json_get_text(helper->greeting, "no_probe")) : "the helper did not start";
+    return helper ? text_intern(json_string_value(
+                        json_array_get(json_object_get(helper->greeting, "coverage"), source)))
+                  : "the helper did not start";
 }
 
 const char *compiler_flag_complaints(Compiler *compiler, const Target *target)
@@ -335,28 +375,9 @@ bool compiler_is_sound(const Compiler *compiler, GError **error)
     return !compiler->failure || error_set(error, "%s", compiler->failure->message);
 }
 
-Limits compiler_limits(const Compiler *compiler)
-{
-    return compiler->limits;
-}
-
-void compiler_set_limits(Compiler *compiler, Limits limits)
+void compiler_set_default_limits(Compiler *compiler, Limits limits)
 {
     compiler->limits = limits;
-}
-
-unsigned compiler_become_impatient(Compiler *compiler)
-{
-    if (!compiler->full_timeout_ms) {
-        unsigned full_ms = compiler->full_timeout_ms = compiler->limits.timeout_ms;
-        compiler->limits.timeout_ms = CLAMP(full_ms / 10, MIN(full_ms, LEAST_TIMEOUT_MS), full_ms);
-    }
-    return compiler->full_timeout_ms;
-}
-
-bool compiler_is_impatient(const Compiler *compiler)
-{
-    return compiler->full_timeout_ms != 0;
 }
 
 json_t *compiler_memo(Compiler *compiler)

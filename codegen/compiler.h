@@ -7,7 +7,8 @@
  */
 #pragma once
 
-#include "codegen/worker.h"
+#include "codegen/coverage/coverage.h"
+#include "codegen/job.h"
 
 typedef struct Compiler Compiler;
 
@@ -40,25 +41,37 @@ char *compiler_label_of(const char *version);
 char *const *compiler_architectures(const Compiler *compiler);
 bool compiler_is_sound(const Compiler *compiler, GError **error);
 
-Limits compiler_limits(const Compiler *compiler);
-void compiler_set_limits(Compiler *compiler, Limits limits);
+/* Those of its requests, unless they say otherwise. */
+void compiler_set_default_limits(Compiler *compiler, Limits limits);
 
-/*
- * Cuts the time limit to a tenth, for work in bundling, where each hang would be waited out several times.
- * Returns the full limit, under which a hang must be confirmed.
- */
-unsigned compiler_become_impatient(Compiler *compiler);
-bool compiler_is_impatient(const Compiler *compiler);
+/* All that a job needs besides its input. It is a value: copy it, and change the copy. */
+typedef struct {
+    Compiler *compiler; /* borrowed */
+    Target target;      /* without a triple, the job gets none */
+    Limits limits;      /* for a small case; they grow with the input */
+    CompileFlags flags;
+    unsigned oracles; /* for triage/oracle/oracle.h: those to ask beside `compile` */
+} Request;
 
+/* `target` may be NULL. */
+Request compiler_request(Compiler *compiler, const Target *target);
+/* With a tenth of the time, for work in bulk, where each hang would be waited out several times. */
+Request request_hurried(Request request);
+/* With the whole time again. */
+Request request_patient(Request request);
+Outcome *request_compile(const Request *request, GBytes *module);
+/* Runs any job. `arguments` and `input` may be NULL. */
+Outcome *request_run(const Request *request, JobFunction job, const json_t *arguments, GBytes *input);
+
+/* The same, under the default limits. */
 Outcome *compiler_compile(Compiler *compiler, const Target *target, const char *ir, CompileFlags flags);
 /* The outcome's output is the module as LLVM writes it. A target, if given, is written into it. */
 Outcome *compiler_write(Compiler *compiler, const Target *target, const char *ir, bool as_bitcode);
-/* Runs any job. `target`, `arguments` and `input` may be NULL. */
 Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job, const json_t *arguments,
                       GBytes *input, CompileFlags flags);
 
-/* NULL if COMPILE_COVERAGE reports matcher positions for this target, or else why not. */
-const char *compiler_probe_problem(Compiler *compiler, const Target *target);
+/* NULL if COMPILE_COVERAGE reports that source's features for this target, or else why not. */
+const char *compiler_coverage_problem(Compiler *compiler, const Target *target, CoverageSourceId source);
 /* What LLVM printed when it was given the target's flags: "" unless it objects to one. */
 const char *compiler_flag_complaints(Compiler *compiler, const Target *target);
 /* What llc prints for an option such as --version, as far as libLLVM knows. */

@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "codegen/job.h"
 #include "codegen/llvm.h"
-#include "codegen/outcome.h"
 
 enum {
     GUARD_FRAMES = 48
@@ -22,12 +22,6 @@ typedef struct {
     int frame_count;
     void *frames[GUARD_FRAMES]; /* from the faulting instruction outwards */
 } GuardRecord;
-
-typedef struct {
-    unsigned timeout_ms; /* of CPU time, so that a busy machine does not make hangs */
-    unsigned memory_mb;
-    unsigned function_timeout_ms; /* spent on one function at a stretch; 0 for no such limit */
-} Limits;
 
 /* Once, in the helper. Workers inherit the handlers. */
 void guard_install(GuardRecord *shared);

@@ -1,7 +1,7 @@
 /* An outside llc in the place of a library: one process for each job. */
 #pragma once
 
-#include "codegen/worker.h"
+#include "codegen/job.h"
 
 typedef struct {
     const char *path;

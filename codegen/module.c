@@ -1,6 +1,7 @@
 #include "codegen/module.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "codegen/coverage/coverage.h"
 #include "codegen/pipeline.h"
 
@@ -144,13 +145,33 @@ static void escape_keys(LLVMModuleRef module)
     }
 }
 
+#define UNTYPED "(?=[%@]|null|undef|poison|getelementptr|inttoptr|addrspacecast)"
+
+/* LLVM 15 and 16 leave out the types of an atomic's later operands if all are pointers, and cannot read that.
+ */
+static void append_line(GString *text, const char *line, size_t length)
+{
+    static const Rewrite repairs[] = {
+        {"(atomicrmw (?:volatile )?xchg (ptr(?: addrspace\\(\\d+\\))?) [^,]+, )" UNTYPED, "\\1\\2 "},
+        {"(cmpxchg (?:weak )?(?:volatile )?(ptr(?: addrspace\\(\\d+\\))?) [^,]+, )" UNTYPED "([^,]+, )",
+         "\\1\\2 \\3\\2 "},
+    };
+    if (*line != ' ' || !memmem(line, length, "xchg ", strlen("xchg "))) {
+        g_string_append_len(text, line, (gssize)length);
+        return;
+    }
+    g_autofree char *printed = g_strndup(line, length);
+    g_autofree char *repaired = text_rewrite(printed, repairs, G_N_ELEMENTS(repairs));
+    g_string_append(text, repaired);
+}
+
 void module_print(LLVMModuleRef module, bool names_intrinsics, GString *text)
 {
     escape_keys(module);
     char *printed = llvm.PrintModuleToString(module);
     for (const char *line = printed; *line;) {
         const char *end = strchrnul(line, '\n');
-        g_string_append_len(text, line, end - line);
+        append_line(text, line, end - line);
         const char *name = names_intrinsics && g_str_has_prefix(line, "declare ")
                                ? g_strstr_len(line, end - line, "@llvm.")
                                : NULL;
@@ -210,11 +231,12 @@ void module_compile_job(Job *job)
     }
     bool wants_object = json_is_true(json_object_get(job->arguments, "object"));
     bool wants_assembly = json_is_true(json_object_get(job->arguments, "assembly"));
-    /* A campaign's bulk goes without the comments, for speed. */
+
     Emission emission = {wants_object     ? EMIT_OBJECT
                          : wants_assembly ? EMIT_ASSEMBLY
                                           : pipeline_flagged_type(),
-                         !wants_coverage && target_is_verbose(job->target)};
+                         !json_is_true(json_object_get(job->arguments, "terse")) &&
+                             target_is_verbose(job->target)};
     LLVMMemoryBufferRef buffer = pipeline_emit(find_pipeline(job, module), module, emission);
     if (!buffer) {
         job_fail(job, KIND_INVALID, "this target cannot write that type of file");
@@ -230,6 +252,30 @@ void module_compile_job(Job *job)
         llvm.DisposeMemoryBuffer(buffer);
     }
     module_dispose(module);
+}
+
+static void attempt_compiling(void *job)
+{
+    module_compile_job(job);
+}
+
+/* It is long enough for its instructions to be numbered. */
+static void compile_sample(const Target *target, bool is_measured)
+{
+    const Backend *backend = target_backend(target);
+    g_autofree char *sample = g_strdup_printf(
+        "define %s void @f(i32 %%a, i32 %%b, ptr addrspace(%d) %%p) {\n  %%c = add i32 %%a, %%b\n"
+        "  %%d = xor i32 %%c, %%b\n  store i32 %%d, ptr addrspace(%d) %%p\n  ret void\n}\n",
+        backend->has_only_kernels ? backend->kernel_convention : "", backend->is_gpu, backend->is_gpu);
+    g_autoptr(json_t) result = json_object();
+    g_autoptr(json_t) arguments = json_pack("{s:b}", "coverage", is_measured);
+    g_autoptr(GString) unread = g_string_new(NULL);
+    guard_attempt(attempt_compiling, &(Job){target, arguments, sample, strlen(sample), result, unread});
+}
+
+json_t *module_attach_coverage(const Target *target)
+{
+    return coverage_attach(target, compile_sample);
 }
 
 void module_read_job(Job *job)

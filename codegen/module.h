@@ -1,7 +1,8 @@
 /* Inside a worker: reading and compiling modules as llc would. */
 #pragma once
 
-#include "codegen/worker.h"
+#include "codegen/guard.h"
+#include "codegen/llvm.h"
 
 /*
  * Parses the job's input, text or bitcode, in a context of its own, and verifies it. If the job has a target,
@@ -13,6 +14,9 @@ void module_dispose(LLVMModuleRef module);
 /* Appends the module's text, perhaps with each intrinsic's own name in a comment on its declaration. The
  * module is fit for nothing else afterwards. */
 void module_print(LLVMModuleRef module, bool names_intrinsics, GString *text);
+
+/* In a helper: as coverage_attach(). */
+json_t *module_attach_coverage(const Target *target);
 
 /* Compiles the input. Its arguments are named after the CompileFlags. */
 void module_compile_job(Job *job);

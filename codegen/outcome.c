@@ -10,9 +10,22 @@ enum {
     MAX_ERROR_LINES = 12,
 };
 
-static const char *const kind_names[KIND_COUNT] = {
-    "ok",    "invalid",   "cannot-select", "legalize", "no-libcall",    "diagnostic",
-    "fatal", "assertion", "signal",        "hang",     "out-of-memory", "bad-output",
+static const struct {
+    const char *name;
+    bool is_failure, is_crash, is_silent;
+} kinds[KIND_COUNT] = {
+    [KIND_OK] = {"ok"},
+    [KIND_INVALID] = {"invalid"},
+    [KIND_CANNOT_SELECT] = {"cannot-select", true},
+    [KIND_LEGALIZE] = {"legalize", true},
+    [KIND_NO_LIBCALL] = {"no-libcall", true},
+    [KIND_DIAGNOSTIC] = {"diagnostic", true},
+    [KIND_FATAL] = {"fatal", true},
+    [KIND_ASSERTION] = {"assertion", true, true},
+    [KIND_SIGNAL] = {"signal", true, true, true},
+    [KIND_HANG] = {"hang", true, true, true},
+    [KIND_OUT_OF_MEMORY] = {"out-of-memory", true, true, true},
+    [KIND_BAD_OUTPUT] = {"bad-output", true},
 };
 
 /* First match wins. Assertions lead because their text may quote the others. */
@@ -38,13 +51,13 @@ static const struct {
 
 const char *kind_name(FailureKind kind)
 {
-    return kind_names[kind];
+    return kinds[kind].name;
 }
 
 FailureKind kind_from_name(const char *name)
 {
     FailureKind kind = KIND_OK;
-    while (kind < KIND_COUNT && g_strcmp0(name, kind_names[kind]) != 0) {
+    while (kind < KIND_COUNT && g_strcmp0(name, kinds[kind].name) != 0) {
         kind++;
     }
     return kind;
@@ -52,7 +65,17 @@ FailureKind kind_from_name(const char *name)
 
 bool kind_is_failure(FailureKind kind)
 {
-    return kind > KIND_INVALID;
+    return kinds[kind].is_failure;
+}
+
+bool kind_is_crash(FailureKind kind)
+{
+    return kinds[kind].is_crash;
+}
+
+bool kind_is_silent(FailureKind kind)
+{
+    return kinds[kind].is_silent;
 }
 
 static Outcome *outcome_in_pass(FailureKind kind, const char *error, const char *pass)
@@ -62,9 +85,10 @@ static Outcome *outcome_in_pass(FailureKind kind, const char *error, const char 
     outcome->log = g_utf8_make_valid(error, -1);
     outcome->message = g_utf8_make_valid(error, MIN(strcspn(error, "\n"), MAX_MESSAGE));
     outcome->pass = g_strdup(pass ? pass : "");
-    bool is_silent = kind == KIND_SIGNAL || kind == KIND_HANG || kind == KIND_OUT_OF_MEMORY;
-    outcome->signature = is_silent || !kind_is_failure(kind) ? g_strdup(outcome->pass)
-                                                             : signature_of_message(outcome->message);
+    outcome->oracle = ORACLE_COMPILE;
+    outcome->signature = kind_is_silent(kind) || !kind_is_failure(kind)
+                             ? g_strdup(outcome->pass)
+                             : signature_of_message(outcome->message);
     return outcome;
 }
 
@@ -172,7 +196,8 @@ Outcome *outcome_copy(const Outcome *outcome)
                     g_strdup(outcome->log),
                     g_strdup(outcome->backtrace),
                     outcome->site,
-                    outcome->is_refusal};
+                    outcome->is_refusal,
+                    outcome->oracle};
     return g_memdup2(&copy, sizeof copy);
 }
 
@@ -208,14 +233,15 @@ bool outcome_is_unknown_intrinsic(const Outcome *outcome)
 
 bool outcome_same(const Outcome *a, const Outcome *b)
 {
-    return a->kind == b->kind && a->site == b->site && g_str_equal(a->pass, b->pass) &&
-           g_str_equal(a->signature, b->signature);
+    g_autofree char *first = outcome_symptom(a);
+    g_autofree char *second = outcome_symptom(b);
+    return g_str_equal(first, second);
 }
 
 char *outcome_symptom(const Outcome *outcome)
 {
-    return g_strdup_printf("%s|%s|%s|%" G_GINT64_MODIFIER "x", kind_name(outcome->kind), outcome->pass,
-                           outcome->signature, outcome->site);
+    return g_strdup_printf("%s|%s|%s|%s|%" G_GINT64_MODIFIER "x", outcome->oracle, kind_name(outcome->kind),
+                           outcome->pass, outcome->signature, outcome->site);
 }
 
 const char *outcome_text(const Outcome *outcome)

@@ -21,25 +21,32 @@ typedef enum {
     KIND_COUNT,
 } FailureKind;
 
+#define ORACLE_COMPILE "compile"
+
 typedef struct {
     FailureKind kind;
-    char *message;    /* the first error's first line; "" if there is none */
-    char *signature;  /* the message without types, names and numbers; for a signal or a hang, the pass */
-    char *pass;       /* "" if unknown */
-    char *function;   /* the one being compiled, as in the IR ("@f"); may be NULL */
-    char *log;        /* the first error in full, or all that was printed if there was none */
-    char *backtrace;  /* of a signal or an assertion in a fresh worker; may be NULL */
-    guint64 site;     /* the faulting offset in the library; 0 if unknown */
-    bool is_refusal;  /* LLVM calls it the user's error: llc would exit with 1, not crash */
-    json_t *result;   /* what a job returned, if it ran to its end */
-    json_t *progress; /* what it had noted when it ended; may be NULL */
-    GBytes *output;   /* what it had written; NUL-terminated */
+    char *message;      /* the first error's first line; "" if there is none */
+    char *signature;    /* the message without types, names and numbers; for a signal or a hang, the pass */
+    char *pass;         /* "" if unknown */
+    char *function;     /* the one being compiled, as in the IR ("@f"); may be NULL */
+    char *log;          /* the first error in full, or all that was printed if there was none */
+    char *backtrace;    /* of a signal or an assertion in a fresh worker; may be NULL */
+    guint64 site;       /* the faulting offset in the library; 0 if unknown */
+    bool is_refusal;    /* LLVM calls it the user's error: llc would exit with 1, not crash */
+    const char *oracle; /* the name of the one that saw it; static */
+    json_t *result;     /* what a job returned, if it ran to its end */
+    json_t *progress;   /* what it had noted when it ended; may be NULL */
+    GBytes *output;     /* what it had written; NUL-terminated */
 } Outcome;
 
 const char *kind_name(FailureKind kind);
 /* KIND_COUNT if there is no such kind. */
 FailureKind kind_from_name(const char *name);
 bool kind_is_failure(FailureKind kind);
+/* Whether it ends the worker. */
+bool kind_is_crash(FailureKind kind);
+/* Whether it comes with no message of LLVM's. */
+bool kind_is_silent(FailureKind kind);
 
 Outcome *outcome_new(FailureKind kind, const char *message);
 /*
@@ -55,8 +62,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 Outcome *outcome_unknown_intrinsic(const char *name);
 bool outcome_is_unknown_intrinsic(const Outcome *outcome);
 
-/* Whether both are one failure: kind, pass, signature and site agree. */
-bool outcome_same(const Outcome *a, const Outcome *b);
-/* A string that is equal for outcomes that are the same. */
+/*
+ * What "the same failure" means, everywhere: oracle, kind, signature, pass and site agree. A finding is the
+ * failures of one culprit that agree in the part which outlasts a build of LLVM: kind and signature.
+ */
 char *outcome_symptom(const Outcome *outcome);
+bool outcome_same(const Outcome *a, const Outcome *b);
 const char *outcome_text(const Outcome *outcome);

@@ -33,7 +33,7 @@ typedef struct {
     void *vtable[VTABLE_WORDS];
     AddPasses add_passes; /* the machine's own */
     bool is_single_use;
-    bool is_used;
+    bool is_spent; /* it has been used and is for single use, or an error has left it in mid-run */
 } Entry;
 
 /* Of the pipeline_emit() that is running. */
@@ -169,7 +169,7 @@ Pipeline *pipeline_find(const Target *target, LLVMModuleRef module, char **probl
     g_autofree char *flags = target_command_line(target);
     g_autofree char *key = g_strdup_printf("%d %s", code_model.is_set ? code_model.value : -1, flags);
     Entry *entry = g_hash_table_lookup(entries, key);
-    if (!entry || (entry->is_used && entry->is_single_use)) {
+    if (!entry || entry->is_spent) {
         entry = new_entry(target, code_model, problem);
         if (!entry) {
             return NULL;
@@ -192,7 +192,7 @@ void pipeline_apply_flags(const Target *target, LLVMModuleRef module)
 LLVMMemoryBufferRef pipeline_emit(Pipeline *pipeline, LLVMModuleRef module, Emission emission)
 {
     Entry *entry = (Entry *)pipeline;
-    entry->is_used = true;
+    entry->is_spent = true;
     emitting = entry;
     emission_wanted = emission;
     llvm.SetTargetMachineAsmVerbosity(pipeline->machine, emission.is_verbose);
@@ -203,5 +203,6 @@ LLVMMemoryBufferRef pipeline_emit(Pipeline *pipeline, LLVMModuleRef module, Emis
         llvm.DisposeMessage(message);
         llvm.DisposeMemoryBuffer(g_steal_pointer(&buffer));
     }
+    entry->is_spent = entry->is_single_use;
     return buffer;
 }

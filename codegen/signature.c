@@ -2,11 +2,7 @@
 
 #include "base/text.h"
 
-/* Applied in order, each to the result of the last. */
-static const struct {
-    const char *pattern;
-    const char *replacement;
-} rules[] = {
+static const Rewrite rules[] = {
     /* SelectionDAG: the node alone, and whether a memory access changes width. */
     {"^(Cannot select: )\\S+ \\S+ = (load|store)<.*, (?:any|s|z)?(ext|trunc) (?:from|to) .*", "\\1\\3\\2"},
     {"^(Cannot select: )\\S+ \\S+ = (<<[^>]*>>|[\\w:.]+).*", "\\1\\2"},
@@ -39,10 +35,5 @@ static const struct {
 
 char *signature_of_message(const char *message)
 {
-    char *signature = g_strdup(message);
-    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
-        g_autofree char *before = signature;
-        signature = text_replace(before, rules[i].pattern, rules[i].replacement);
-    }
-    return signature;
+    return text_rewrite(message, rules, G_N_ELEMENTS(rules));
 }

@@ -2,7 +2,7 @@
 
 #include "base/channel.h"
 #include "base/process.h"
-#include "codegen/coverage/coverage.h"
+#include "codegen/module.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -20,11 +20,6 @@ enum {
     BACKTRACE_FRAMES = 16,
     HEAP_STEP_BYTES = 32 << 20,
 };
-
-void job_fail(Job *job, FailureKind kind, const char *message)
-{
-    json_object_set_new(job->result, "failure", json_pack("[s, o]", kind_name(kind), json_text(message)));
-}
 
 /* What was printed since the last call. */
 static json_t *take_log(void)
@@ -204,8 +199,8 @@ static json_t *prepare(const HelperPlan *plan, GuardRecord *record)
     }
     guard_install(record);
     llvm_set_flags(plan->flags);
-    const char *no_probe = plan->probe_target ? coverage_install(plan->probe_target) : NULL;
-    return json_pack("{s:o, s:s?}", "log", take_log(), "no_probe", no_probe);
+    json_t *problems = plan->measured ? module_attach_coverage(plan->measured) : json_null();
+    return json_pack("{s:o, s:o}", "log", take_log(), "coverage", problems);
 }
 
 void worker_run_helper(int socket, void *plan)

@@ -1,5 +1,6 @@
 #include "db/finding.h"
 
+#include "base/text.h"
 #include "ir/syntax.h"
 
 #include <string.h>
@@ -13,6 +14,8 @@ static const struct {
     {"id", offsetof(Case, id)},
     {"title", offsetof(Case, title)},
     {"llvm", offsetof(Case, llvm)},
+    {"oracle", offsetof(Case, oracle)},
+    {"site", offsetof(Case, site)},
     {"signature", offsetof(Case, signature)},
     {"message", offsetof(Case, message)},
     {"pass", offsetof(Case, pass)},
@@ -89,11 +92,19 @@ Case *case_from_json(const json_t *json)
     return one;
 }
 
+Outcome case_outcome(const Case *one)
+{
+    return (Outcome){one->kind, .signature = one->signature, .pass = one->pass, .oracle = one->oracle,
+                     .site = one->site ? g_ascii_strtoull(one->site, NULL, 16) : 0};
+}
+
 char *case_file_text(const Case *one)
 {
     g_autofree char *flags = target_command_line(&one->target);
     g_autofree char *ir = syntax_defuse(one->ir);
-    return g_strconcat("; RUN: llc ", flags, " < %s\n", ir, NULL);
+    bool is_named = one->oracle && text_matches(one->oracle, "\\A(?!" ORACLE_COMPILE ")\\w+\\z");
+    return g_strconcat("; RUN: llc ", flags, " < %s\n", is_named ? "; ORACLE " : "",
+                       is_named ? one->oracle : "", is_named ? "\n" : "", ir, NULL);
 }
 
 void result_free(Result *result)

@@ -25,6 +25,8 @@ typedef struct {
     char *llvm; /* the version */
     Target target;
     FailureKind kind;
+    char *oracle;
+    char *site; /* of a crash: its offset in the library, in hex */
     char *signature;
     char *message;
     char *pass;
@@ -49,7 +51,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Case, case_free)
 /* Every field, for another of our processes or the database. Reports have their own JSON. */
 json_t *case_to_json(const Case *one);
 Case *case_from_json(const json_t *json);
-/* The IR under its RUN line. */
+/* Just the fields that outcome_symptom() reads, borrowed. */
+Outcome case_outcome(const Case *one);
+/* The IR under its RUN line, and a line that names its oracle unless that is `compile`. */
 char *case_file_text(const Case *one);
 
 /* What one LLVM does with a finding's best case. */

@@ -40,10 +40,13 @@ bool findings_add_case(Store *store, const Case *one, const char *campaign, bool
                store,
                "INSERT INTO cases VALUES (:id, :llvm, :llc_args, :types, :target, :title, :kind, :signature, "
                ":message, :pass,"
-               "  :log, :backtrace, :operation, :ir, :size, :flaky, :verdict, :needs, :evidence, :fallback) "
-               "ON CONFLICT DO UPDATE SET (target, title, message, pass, log, backtrace, ir, size, flaky, "
+               "  :log, :backtrace, :operation, :ir, :size, :flaky, :verdict, :needs, :evidence, :fallback, "
+               ":oracle, :site) "
+               "ON CONFLICT DO UPDATE SET (site, target, title, message, pass, log, backtrace, ir, size, "
+               "flaky, "
                "verdict, needs,"
-               "  evidence, fallback) = (:target, :title, :message, :pass, :log, :backtrace, :ir, :size, "
+               "  evidence, fallback) = (:site, :target, :title, :message, :pass, :log, :backtrace, :ir, "
+               ":size, "
                ":flaky, :verdict,"
                "  :needs, :evidence, :fallback) "
                "WHERE (excluded.rank, excluded.ir) < (rank, ir)",
@@ -51,7 +54,22 @@ bool findings_add_case(Store *store, const Case *one, const char *campaign, bool
            sql_write(store, "REPLACE INTO sightings VALUES (:id, :llvm, :now)",
                      json_pack("{s:s, s:s, s:I}", "id", one->id, "llvm", one->llvm, "now", now()), error) &&
            findings_add_count(store, one->id, 1, campaign, error) &&
+           /* Crashes at two sites may share a case's key. */
+           (!one->site || findings_add_example(store, one, error)) &&
            (one->is_flaky || findings_set_result(store, one->id, one->llvm, one->kind, one->message, error));
+}
+
+bool findings_add_example(Store *store, const Case *one, GError **error)
+{
+    return sql_write(store, SQL_ADD_EXAMPLE(":id"), case_to_json(one), error);
+}
+
+json_t *findings_load_examples(Store *store, const char *id, GError **error)
+{
+    return sql_read(store,
+                    "SELECT llvm, operation, site, llc_args AS llc_args_json, types, message, ir FROM "
+                    "examples WHERE finding = :id",
+                    json_pack("{s:s}", "id", id), error);
 }
 
 bool findings_set_result(Store *store, const char *id, const char *version, FailureKind kind,
@@ -184,7 +202,7 @@ static GPtrArray *load(Store *store, const char *prefix, GError **error)
     g_autoptr(json_t) cases =
         rows ? sql_read(store,
                         "SELECT finding AS id, llc_args AS llc_args_json, needs AS needs_json, llvm, types, "
-                        "target, title, kind, signature, message,"
+                        "target, title, kind, signature, message, oracle, site,"
                         "  pass, log, backtrace, operation, ir, size, flaky, verdict, evidence, fallback "
                         "FROM cases WHERE finding BETWEEN :prefix AND :prefix || '~' ORDER BY rank, llvm "
                         "DESC, ir, llc_args, types",

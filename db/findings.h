@@ -7,6 +7,11 @@
 /* Counts one occurrence, and keeps the case if it is the best for its LLVM, flags and types. `is_new` may be
  * NULL. */
 bool findings_add_case(Store *store, const Case *one, const char *campaign, bool *is_new, GError **error);
+/* Keeps a case that was counted under the finding `one->id` and is none of its own: one for each operation
+ * and site. */
+bool findings_add_example(Store *store, const Case *one, GError **error);
+/* [{llvm, operation, site, llc_args, types, message, ir}] */
+json_t *findings_load_examples(Store *store, const char *id, GError **error);
 /* Counts further occurrences of a stored finding. */
 bool findings_add_count(Store *store, const char *id, gint64 count, const char *campaign, GError **error);
 bool findings_set_result(Store *store, const char *id, const char *version, FailureKind kind,

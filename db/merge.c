@@ -39,13 +39,15 @@ static const struct {
     {"SELECT * FROM cases",
      "REPLACE INTO cases "
      "SELECT :finding, :llvm, :llc_args, :types, :target, :title, :kind, :signature, :message, :pass, :log,"
-     "  :backtrace, :operation, :ir, :size, :flaky, :verdict, :needs, :evidence, :fallback "
+     "  :backtrace, :operation, :ir, :size, :flaky, :verdict, :needs, :evidence, :fallback,"
+     "  :oracle, :site "
      "WHERE NOT EXISTS (SELECT 1 FROM cases"
      "  WHERE (finding, llvm, llc_args, types) = (:finding, :llvm, :llc_args, :types)"
      "  AND (rank, ir, fallback IS NULL, json_array(fallback, target, title, kind, signature, message,"
-     "       pass, log, backtrace, operation, verdict, needs, evidence))"
+     "       pass, log, backtrace, operation, verdict, needs, evidence, oracle, site))"
      "  <= (:rank, :ir, :fallback IS NULL, json_array(:fallback, :target, :title, :kind, :signature,"
-     "      :message, :pass, :log, :backtrace, :operation, :verdict, :needs, :evidence)))"},
+     "      :message, :pass, :log, :backtrace, :operation, :verdict, :needs, :evidence, :oracle, :site)))"},
+    {"SELECT * FROM examples", SQL_ADD_EXAMPLE(":finding")},
 
     {"SELECT * FROM counts",
      "INSERT INTO counts VALUES (:finding, :campaign, :count) "

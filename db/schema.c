@@ -75,7 +75,18 @@ const char *const schema_steps[] = {
     "  WHERE id IN (SELECT finding FROM fixes);\n"
     "INSERT INTO notes SELECT id, noted, note, 0 FROM findings WHERE note NOTNULL;\n"
     "ALTER TABLE findings DROP COLUMN note;\n"
-    "ALTER TABLE findings DROP COLUMN noted;\n",
+    "ALTER TABLE findings DROP COLUMN noted;\n"
+    /* A case has its oracle and its site, and what is folded into a finding leaves an example. */
+    "ALTER TABLE cases ADD COLUMN oracle TEXT NOT NULL DEFAULT 'compile';\n"
+    "ALTER TABLE cases ADD COLUMN site TEXT;\n"
+    "UPDATE cases SET oracle = 'validator' WHERE message LIKE '% rejects the output: %';\n"
+    "UPDATE cases SET site = replace(substr(backtrace, instr(backtrace, '+0x') + 3, 17), char(10), ' ')\n"
+    "  WHERE kind = 'signal' AND message NOT LIKE '%stack overflow%';\n"
+    "UPDATE cases SET site = substr(site, 1, instr(site, ' ') - 1);\n"
+    "CREATE TABLE examples (\n"
+    "  finding TEXT NOT NULL, llvm TEXT NOT NULL, operation TEXT NOT NULL, site TEXT NOT NULL,\n"
+    "  llc_args TEXT NOT NULL, types TEXT NOT NULL, message TEXT NOT NULL, ir TEXT NOT NULL,\n"
+    "  PRIMARY KEY (finding, llvm, operation, site));\n",
 };
 
 const size_t schema_version = sizeof schema_steps / sizeof schema_steps[0];

@@ -56,7 +56,7 @@ static Rank rank_lone(Backlog *backlog, const RunConfig *config, const Failure *
 static char *symptom_of(const Failure *failure)
 {
     g_autofree char *symptom = outcome_symptom(failure->outcome);
-    return g_strconcat(target_backend(&failure->target)->name, " ", symptom, NULL);
+    return g_strconcat(target_backend(&failure->request.target)->name, " ", symptom, NULL);
 }
 
 void backlog_add(Backlog *backlog, const RunConfig *config, Failure *failure)

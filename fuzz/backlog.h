@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "fuzz/reporter.h"
+#include "fuzz/state.h"
 #include "triage/failure.h"
 
 typedef struct Backlog Backlog;

@@ -76,6 +76,11 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
     if (!state_store(state, event, store, error)) {
         return false;
     }
+    g_autoptr(Case) example =
+        json_object_get(event, "example") ? case_from_json(json_object_get(event, "example")) : NULL;
+    if (example && !findings_add_example(store, example, error)) {
+        return false;
+    }
     const char *repeated = json_get_text(event, "repeat");
     if (!json_object_get(event, "case")) {
         return !repeated || findings_add_count(store, repeated, 1, campaign->id, error);
@@ -93,27 +98,33 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
     return true;
 }
 
+static void add_count(json_t *totals, json_t *row, const char *key, gint64 count)
+{
+    json_object_set_new(row, key, json_integer(count));
+    json_object_set_new(totals, key, json_integer(json_get_integer(totals, key) + count));
+}
+
 static json_t *summarize(const Campaign *campaign)
 {
     json_t *targets = json_array();
-    json_int_t totals[5] = {0};
+    json_t *summary = json_pack("{s:s, s:I, s:f}", "campaign", campaign->id, "seed",
+                                (json_int_t)campaign->plan->seed, "seconds", elapsed_s(campaign));
     for (guint i = 0; i < campaign->states->len; i++) {
         const TargetState *state = campaign->states->pdata[i];
-        json_int_t own[] = {state->runs, state->instructions, state->positions, state->opcodes,
-                            g_array_index(campaign->findings, guint, i)};
-        for (size_t k = 0; k < G_N_ELEMENTS(own); k++) {
-            totals[k] += own[k];
+        json_t *row = json_pack("{s:s}", "target", state->fuzz_target->target.name);
+        add_count(summary, row, "runs", state->runs);
+        add_count(summary, row, "instructions", state->instructions);
+        for (CoverageSourceId source = 0; source < SOURCE_COUNT; source++) {
+            add_count(summary, row, coverage_source_unit(source), state->counts[source]);
         }
-        json_array_append_new(
-            targets, json_pack("{s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:i}", "target",
-                               state->fuzz_target->target.name, "runs", own[0], "instructions", own[1],
-                               "positions", own[2], "opcodes", own[3], "findings", own[4], "invalid",
-                               (json_int_t)state->invalid, "queue", (int)state->queue->len));
+        add_count(summary, row, "findings", g_array_index(campaign->findings, guint, i));
+        json_object_update_new(row, json_pack("{s:I, s:i}", "invalid", (json_int_t)state->invalid, "queue",
+                                              (int)state->queue->len));
+        json_array_append_new(targets, row);
     }
-    return json_pack("{s:s, s:I, s:f, s:I, s:I, s:I, s:I, s:I, s:s, s:o}", "campaign", campaign->id, "seed",
-                     (json_int_t)campaign->plan->seed, "seconds", elapsed_s(campaign), "runs", totals[0],
-                     "instructions", totals[1], "positions", totals[2], "opcodes", totals[3], "findings",
-                     totals[4], "feedback", campaign->signal, "targets", targets);
+    json_object_update_new(summary,
+                           json_pack("{s:s, s:o}", "feedback", campaign->signal, "targets", targets));
+    return summary;
 }
 
 /* Samples grow further apart, so that a night's campaign leaves a few hundred. */
@@ -156,19 +167,20 @@ static bool on_tick(bool *stop, void *context, GError **error)
 static bool prepare_states(Campaign *campaign, GError **error)
 {
     const CampaignPlan *plan = campaign->plan;
-    g_autoptr(GHashTable) causes = state_load_causes(plan->store, error);
-    if (!causes) {
+    g_autoptr(GHashTable) findings = state_load_findings(plan->store, error);
+    if (!findings) {
         return false;
     }
     campaign->signal = plan->lacks_feedback ? "off" : "opcodes";
     for (guint i = 0; i < plan->fuzz_targets->len; i++) {
         const FuzzTarget *fuzz_target = FUZZ_TARGET(plan->fuzz_targets, i);
-        TargetState *state = state_new(i, fuzz_target, causes, plan->is_fixed);
+        TargetState *state = state_new(i, fuzz_target, findings, plan->is_fixed);
         g_ptr_array_add(campaign->states, state);
         if (!state_resume(state, plan->store, error)) {
             return false;
         }
-        const char *problem = compiler_probe_problem(fuzz_target->compiler, &fuzz_target->target);
+        const char *problem =
+            compiler_coverage_problem(fuzz_target->compiler, &fuzz_target->target, SOURCE_MATCHER);
         campaign->signal = problem || plan->lacks_feedback ? campaign->signal : "matcher";
         g_autofree char *flags = target_command_line(&fuzz_target->target);
         fprintf(stderr, "%s: LLVM %s, %s", fuzz_target->target.name, compiler_version(fuzz_target->compiler),

@@ -1,42 +1,7 @@
 /* Runs a campaign: starts an engine in each lane, and stores what the lanes report. */
 #pragma once
 
-#include "base/pool.h"
-#include "db/store.h"
-#include "fuzz/fuzz_target.h"
-
-typedef struct CampaignPlan CampaignPlan;
-
-/* What an engine has in its lane. */
-typedef struct {
-    const CampaignPlan *plan;
-    Lane *lane;
-    GPtrArray *states;
-    GRand *random;      /* differs for each shard, lane and resumption */
-    gint64 runs;        /* this lane's share of --runs, or -1. Without a share the parent ends the lane. */
-    const char *folder; /* temporary, for an engine that is a program of its own */
-} Instance;
-
-typedef struct {
-    const char *name;
-    bool (*work)(const Instance *instance, GError **error);
-    bool (*check_program)(GError **error); /* if it is a program of its own: whether that is installed */
-} Engine;
-
-struct CampaignPlan {
-    const Engine *engine;
-    GArray *fuzz_targets;
-    Store *store;
-    unsigned jobs;
-    gint64 seed;
-    Shard shard;
-    double seconds;          /* 0 for no limit */
-    gint64 runs;             /* likewise */
-    char *const *seed_paths; /* may be NULL */
-    bool is_fixed;
-    bool lacks_feedback;
-    bool lacks_target_intrinsics;
-};
+#include "fuzz/engine.h"
 
 /* NULL if there is none of that name. */
 const Engine *campaign_find_engine(const char *name);

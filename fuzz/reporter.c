@@ -37,13 +37,12 @@ Reporter *reporter_new(Lane *lane, GPtrArray *states, bool has_backlog)
     for (guint i = 0; i < states->len; i++) {
         const FuzzTarget *fuzz_target = ((TargetState *)states->pdata[i])->fuzz_target;
         if (!g_hash_table_contains(reporter->investigators, fuzz_target->compiler)) {
-            ReduceOptions options = {MAX_ATTEMPTS, .reduces_flags = true, .doubts_heap = true,
-                                     .confirm_timeout_ms = compiler_become_impatient(fuzz_target->compiler)};
+            ReduceOptions options = {MAX_ATTEMPTS, .reduces_flags = true, .doubts_heap = true};
             g_hash_table_insert(reporter->investigators, fuzz_target->compiler,
                                 investigator_new(fuzz_target->compiler, options));
         }
-        investigator_fold_causes(g_hash_table_lookup(reporter->investigators, fuzz_target->compiler),
-                                 ((TargetState *)states->pdata[i])->causes);
+        investigator_fold_into(g_hash_table_lookup(reporter->investigators, fuzz_target->compiler),
+                               ((TargetState *)states->pdata[i])->findings);
         judge_lend_catalogue(
             investigator_judge(g_hash_table_lookup(reporter->investigators, fuzz_target->compiler)),
             fuzz_target->catalogue);
@@ -66,12 +65,11 @@ static void report(Reporter *reporter, const RunConfig *config, json_t *event)
     lane_report(reporter->lane, event);
 }
 
-static void report_failure(Reporter *reporter, const RunConfig *config, const Program *program,
-                           const Outcome *outcome)
+static void report_failure(Reporter *reporter, const RunConfig *config, const Failure *failure)
 {
     Compiler *compiler = config->state->fuzz_target->compiler;
     Investigation investigation = investigate(g_hash_table_lookup(reporter->investigators, compiler),
-                                              &config->target, program, outcome);
+                                              &failure->request, failure->program, failure->outcome);
     if (!compiler_is_sound(compiler, NULL)) {
         return;
     }
@@ -79,7 +77,8 @@ static void report_failure(Reporter *reporter, const RunConfig *config, const Pr
     for (guint i = 0; i < investigation.traits->len; i++) {
         json_array_append_new(traits, json_integer(g_array_index(investigation.traits, guint32, i)));
     }
-    json_t *event = json_pack("{s:o}", "traits", traits);
+    json_t *event = json_pack("{s:o, s:o*}", "traits", traits, "example",
+                              investigation.example ? case_to_json(investigation.example) : NULL);
     /* What was only slow is no finding, but is worth steering round. */
     bool was_slow = investigation.one && investigation.one->kind == KIND_HANG && investigation.one->is_flaky;
     if (!was_slow) {
@@ -94,14 +93,14 @@ void reporter_failure(Reporter *reporter, const RunConfig *config, const Program
                       const Outcome *outcome)
 {
     Steering *steering = STATE_VARIANT(config->state, config->variant)->steering;
-    g_autoptr(Failure) failure =
-        failure_new(config->state->fuzz_target->compiler, &config->target, program, outcome);
+    Request request = state_request(config, 0);
+    g_autoptr(Failure) failure = failure_new(&request, program, outcome);
     if (!failure_lone_instruction(failure)) {
         isolate_culprit(failure, steering);
     }
     const Instruction *lone = failure_lone_instruction(failure);
     if (!reporter->backlog) {
-        report_failure(reporter, config, failure->program, failure->outcome);
+        report_failure(reporter, config, failure);
         return;
     }
     if (!lone) {
@@ -132,7 +131,7 @@ static void work_off_backlog(Reporter *reporter, bool is_busy)
         if (!failure) {
             break;
         }
-        report_failure(reporter, &config, failure->program, failure->outcome);
+        report_failure(reporter, &config, failure);
         backlog_charge(reporter->backlog, g_get_monotonic_time() - reporter->listened_us);
     }
     /* Time that was not needed is not saved up. */

@@ -14,13 +14,6 @@ Reporter *reporter_new(Lane *lane, GPtrArray *states, bool has_backlog);
 void reporter_free(Reporter *reporter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reporter, reporter_free)
 
-/* Where a program ran. `target` is the variant's, perhaps at another -O level. */
-typedef struct {
-    TargetState *state;
-    guint variant;
-    Target target;
-} RunConfig;
-
 /* Reduces, judges and reports a failure, and steers round it from now on. */
 void reporter_failure(Reporter *reporter, const RunConfig *config, const Program *program,
                       const Outcome *outcome);

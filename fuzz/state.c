@@ -63,7 +63,7 @@ static void clear_entry(gpointer data)
     g_free(((QueueEntry *)data)->positions);
 }
 
-TargetState *state_new(guint index, const FuzzTarget *fuzz_target, GHashTable *causes, bool is_fixed)
+TargetState *state_new(guint index, const FuzzTarget *fuzz_target, GHashTable *findings, bool is_fixed)
 {
     const Target *given = &fuzz_target->target;
     TargetState *state = g_new0(TargetState, 1);
@@ -73,7 +73,7 @@ TargetState *state_new(guint index, const FuzzTarget *fuzz_target, GHashTable *c
                            !is_fixed && !given->level,
                            g_array_new(FALSE, FALSE, sizeof(QueueEntry)),
                            g_ptr_array_new_with_free_func(g_free),
-                           g_hash_table_ref(causes),
+                           g_hash_table_ref(findings),
                            g_new0(guint32, COVERAGE_FEATURES / 32)};
     g_array_set_clear_func(state->variants, clear_variant);
     g_array_set_clear_func(state->queue, clear_entry);
@@ -96,9 +96,26 @@ void state_free(TargetState *state)
     g_array_unref(state->variants);
     g_array_unref(state->queue);
     g_ptr_array_unref(state->seeds);
-    g_hash_table_unref(state->causes);
+    g_hash_table_unref(state->findings);
     g_free(state->covered);
     g_free(state);
+}
+
+Request state_request(const RunConfig *config, CompileFlags flags)
+{
+    Request request =
+        request_hurried(compiler_request(config->state->fuzz_target->compiler, &config->target));
+    request.flags = flags;
+    return request;
+}
+
+unsigned state_feature_count(const TargetState *state)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < SOURCE_COUNT; i++) {
+        count += state->counts[i];
+    }
+    return count;
 }
 
 bool state_has_covered(const TargetState *state, guint32 feature)
@@ -109,7 +126,7 @@ bool state_has_covered(const TargetState *state, guint32 feature)
 unsigned state_gap_after(const TargetState *state, guint32 position, unsigned limit)
 {
     guint32 next = position + 1;
-    while (next < MIN(position + limit, COVERAGE_MATCHER) && !(state->covered[next / 32] >> next % 32)) {
+    while (next < MIN(position + limit, COVERAGE_OPCODES) && !(state->covered[next / 32] >> next % 32)) {
         next += 32 - next % 32;
     }
     return next + MAX(g_bit_nth_lsf(state->covered[next / 32] >> next % 32, -1), 0) - position;
@@ -119,7 +136,7 @@ static void cover(TargetState *state, guint64 feature)
 {
     if (feature < COVERAGE_FEATURES && !state_has_covered(state, feature)) {
         state->covered[feature / 32] |= 1U << feature % 32;
-        *(feature < COVERAGE_MATCHER ? &state->positions : &state->opcodes) += 1;
+        state->counts[coverage_source_of(feature)]++;
     }
 }
 
@@ -128,41 +145,42 @@ static void enqueue(TargetState *state, guint variant, const char *ir, const jso
     QueueEntry entry = {variant, g_strdup(ir), g_new(guint32, json_array_size(features))};
     for (size_t i = 0; i < json_array_size(features); i++) {
         json_int_t feature = json_integer_value(json_array_get(features, i));
-        if (feature < COVERAGE_MATCHER) {
+        if (coverage_source_of(feature) == SOURCE_MATCHER) {
             entry.positions[entry.position_count++] = feature;
         }
     }
     g_array_append_val(state->queue, entry);
 }
 
-static void add_cause(GHashTable *causes, const Case *one)
+static void add_finding(GHashTable *findings, const Case *one)
 {
-    g_autofree char *cause = identity_cause(&one->target, one->kind, one->signature, one->backtrace);
-    if (cause && !one->is_flaky && !target_owns_intrinsic(&one->target, one->operation) &&
-        !g_hash_table_contains(causes, cause)) {
-        g_hash_table_insert(causes, g_steal_pointer(&cause), g_strdup(one->id));
+    Outcome outcome = case_outcome(one);
+    g_autofree char *key = identity_fold_key(&one->target, &outcome);
+    if (key && !one->is_flaky && !target_owns_intrinsic(&one->target, one->operation) &&
+        !g_hash_table_contains(findings, key)) {
+        g_hash_table_insert(findings, g_steal_pointer(&key), g_strdup(one->id));
     }
 }
 
-GHashTable *state_load_causes(Store *store, GError **error)
+GHashTable *state_load_findings(Store *store, GError **error)
 {
-    g_autoptr(GPtrArray) findings = findings_load(store, error);
-    GHashTable *causes = findings ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL;
-    for (guint i = 0; findings && i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
+    g_autoptr(GPtrArray) stored = findings_load(store, error);
+    GHashTable *findings = stored ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL;
+    for (guint i = 0; stored && i < stored->len; i++) {
+        const Finding *finding = stored->pdata[i];
         /* Only its own operation may bring a fixed finding back. */
         if (!g_str_equal(finding->state, "fixed")) {
-            add_cause(causes, finding_best(finding));
+            add_finding(findings, finding_best(finding));
         }
     }
-    return causes;
+    return findings;
 }
 
 void state_apply(TargetState *state, const json_t *event)
 {
     if (json_object_get(event, "case")) {
         g_autoptr(Case) one = case_from_json(json_object_get(event, "case"));
-        add_cause(state->causes, one);
+        add_finding(state->findings, one);
     }
     guint variant = json_get_integer(event, "variant");
     const json_t *traits = json_object_get(event, "traits");

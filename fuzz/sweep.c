@@ -85,15 +85,20 @@ static bool keep_failure(const BatchResult *result, void *context)
     return true;
 }
 
+static Request request_for(const FuzzTarget *fuzz_target)
+{
+    return request_hurried(compiler_request(fuzz_target->compiler, &fuzz_target->target));
+}
+
 static json_t *oldest_cpu(const FuzzTarget *fuzz_target, const Program *program, char *const *needs)
 {
-    Target working = fuzz_target->target;
+    Request working = request_for(fuzz_target);
     if (needs) {
-        target_apply_arguments(&working, needs, NULL);
+        target_apply_arguments(&working.target, needs, NULL);
     }
     g_autofree char *ir = program_text(program);
     bool is_confirmed = false;
-    Target oldest = feature_search_find_oldest(fuzz_target->compiler, &working, ir, &is_confirmed);
+    Target oldest = feature_search_find_oldest(&working, ir, &is_confirmed);
     return json_pack("{s:b, s:s, s:s}", "confirmed", is_confirmed, "cpu", oldest.cpu ? oldest.cpu : "",
                      "features", oldest.features ? oldest.features : "");
 }
@@ -104,12 +109,15 @@ static json_t *make_row(const SweepPlan *plan, const FuzzTarget *fuzz_target, In
 {
     const Instruction *instruction = BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0);
     bool is_investigated = failure && kind_is_failure(failure->kind) && !plan->is_matrix_only;
-    Investigation investigation = is_investigated
-                                      ? investigate(investigator, &fuzz_target->target, program, failure)
-                                      : (Investigation){0};
+    Request request = request_for(fuzz_target);
+    Investigation investigation =
+        is_investigated ? investigate(investigator, &request, program, failure) : (Investigation){0};
     if (investigation.one) {
         json_array_append_new(cases, investigation.is_repeat ? json_string(investigation.one->id)
                                                              : case_to_json(investigation.one));
+    }
+    if (investigation.example) {
+        json_array_append_new(cases, json_pack("{s:o}", "example", case_to_json(investigation.example)));
     }
     Case shown = investigation.one ? *investigation.one : (Case){.verdict = VERDICT_NONE};
     shown.target = fuzz_target->target;
@@ -117,6 +125,7 @@ static json_t *make_row(const SweepPlan *plan, const FuzzTarget *fuzz_target, In
     shown.operation = (char *)instruction->operation;
     shown.types = (char *)instruction_types(instruction);
     shown.kind = failure ? failure->kind : KIND_OK;
+    shown.oracle = failure ? (char *)failure->oracle : NULL;
     shown.message = failure ? failure->message : NULL;
     json_t *row = fields_of_case(&shown);
     json_t *operand_types = json_array();
@@ -138,22 +147,19 @@ static json_t *make_row(const SweepPlan *plan, const FuzzTarget *fuzz_target, In
 /* Gives the whole time limit to what hung under the short one, until an operation has used it up once. */
 static void settle_hangs(const Chunk *chunk, const GPtrArray *programs, GPtrArray *failures)
 {
-    Compiler *compiler = chunk->fuzz_target->compiler;
-    Limits impatient = compiler_limits(compiler);
-    compiler_set_limits(compiler, (Limits){compiler_become_impatient(compiler), impatient.memory_mb});
+    Request request = request_patient(request_for(chunk->fuzz_target));
     const char *hanging = NULL;
     for (guint i = 0; i < failures->len; i++) {
         const char *operation = ((Form *)chunk->forms->pdata[i])->operation;
         if (failures->pdata[i] && ((Outcome *)failures->pdata[i])->kind == KIND_HANG &&
             operation != hanging) {
             g_autofree char *ir = program_text(programs->pdata[i]);
-            g_autoptr(Outcome) outcome = compiler_compile(compiler, &chunk->fuzz_target->target, ir, 0);
+            g_autoptr(Outcome) outcome = oracle_ask(&request, ir);
             hanging = outcome->kind == KIND_HANG ? operation : hanging;
             outcome_free(failures->pdata[i]);
             failures->pdata[i] = outcome->kind == KIND_OK ? NULL : g_steal_pointer(&outcome);
         }
     }
-    compiler_set_limits(compiler, impatient);
 }
 
 static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigator *investigator)
@@ -166,10 +172,8 @@ static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigat
         g_ptr_array_add(programs,
                         form_program(chunk->forms->pdata[i], target_backend(&fuzz_target->target), NULL));
     }
-    bundled_compile(
-        &(BundledPlan){{fuzz_target->compiler, &fuzz_target->target, 0, 16, keep_failure, failures},
-                       FAILURE_RATE},
-        programs);
+    bundled_compile(&(BundledPlan){{request_for(fuzz_target), 16, keep_failure, failures}, FAILURE_RATE},
+                    programs);
     settle_hangs(chunk, programs, failures);
     json_t *rows = json_array();
     json_t *cases = json_array();
@@ -196,10 +200,8 @@ static bool work(Lane *lane, void *context, GError **error)
         if (!fuzz_target || chunk->fuzz_target != fuzz_target) {
             fuzz_target = chunk->fuzz_target;
             g_clear_pointer(&investigator, investigator_free);
-            investigator = investigator_new(
-                fuzz_target->compiler,
-                (ReduceOptions){MAX_ATTEMPTS, .doubts_heap = true,
-                                .confirm_timeout_ms = compiler_become_impatient(fuzz_target->compiler)});
+            investigator =
+                investigator_new(fuzz_target->compiler, (ReduceOptions){MAX_ATTEMPTS, .doubts_heap = true});
             judge_lend_catalogue(investigator_judge(investigator), fuzz_target->catalogue);
         }
         g_autoptr(json_t) event = sweep_chunk(sweep->plan, chunk, investigator);
@@ -223,9 +225,11 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
     const json_t *cases = json_object_get(event, "cases");
     for (size_t i = 0; ok && i < json_array_size(cases); i++) {
         const json_t *entry = json_array_get(cases, i);
-        g_autoptr(Case) one = json_is_string(entry) ? NULL : case_from_json(entry);
-        ok = one ? findings_add_case(store, one, sweep->id, NULL, error)
-                 : findings_add_count(store, json_string_value(entry), 1, sweep->id, error);
+        const json_t *example = json_object_get(entry, "example");
+        g_autoptr(Case) one = json_is_string(entry) ? NULL : case_from_json(example ? example : entry);
+        ok = example ? findings_add_example(store, one, error)
+             : one   ? findings_add_case(store, one, sweep->id, NULL, error)
+                     : findings_add_count(store, json_string_value(entry), 1, sweep->id, error);
     }
     for (size_t i = 0; ok && i < json_array_size(chunk->rows); i++) {
         json_t *row = json_copy(json_array_get(chunk->rows, i));

@@ -1,6 +1,7 @@
 #include "ir/edit.h"
 
 #include "base/text.h"
+#include "ir/attributes.h"
 #include "ir/syntax.h"
 
 #include <stdlib.h>
@@ -198,49 +199,7 @@ void edit_tidy_names(Program *program)
     }
 }
 
-bool edit_shorten_data(Program *program, size_t limit)
-{
-    bool has_changed = false;
-    for (guint i = 0; i < program->entities->len; i++) {
-        const Entity *entity = program->entities->pdata[i];
-        const Global *global = &entity->global;
-        const char *data = entity->text + global->initializer;
-        size_t size = global->initializer ? global->end - global->initializer : 0;
-        bool is_string = g_str_has_prefix(data, "c\"");
-        if (size <= limit || global->type->kind != TYPE_ARRAY || (!is_string && memchr(data, '@', size))) {
-            continue;
-        }
-        g_autofree char *first =
-            is_string ? g_strdup("i8 1") : g_strndup(data + 1, syntax_end_of_item(data + 1) - data - 1);
-        g_autofree char *shorter = g_strdup_printf("[1 x %s] [%s]", global->type->element->text, first);
-        g_autofree char *line =
-            syntax_splice(entity->text, global->type_start, global->end - global->type_start, shorter);
-        program_add_line(program, line);
-        has_changed = true;
-    }
-    return has_changed;
-}
-
-char *edit_text_without_cpu(const char *text)
-{
-    /* A group may not be empty. */
-    g_autofree char *stripped =
-        text_replace(text, " \"(?:target-cpu|target-features|tune-cpu)\"=\"[^\"]*\"", "");
-    return text_replace(stripped, "^(attributes #\\d+ = ){ }$", "\\1{ \"no-target\" }");
-}
-
-void edit_drop_cpu_attributes(Program *program)
-{
-    for (guint i = 0; i < program->entities->len; i++) {
-        const Entity *entity = program->entities->pdata[i];
-        if (entity->kind == ENTITY_ATTRIBUTES) {
-            g_autofree char *line = edit_text_without_cpu(entity->text);
-            program_add_line(program, line);
-        }
-    }
-}
-
 bool edit_is_kernel(const Function *function)
 {
-    return strstr(function->prefix, "_kernel ") != NULL;
+    return attributes_kernel_convention(function->prefix) != NULL;
 }

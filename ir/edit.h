@@ -28,13 +28,5 @@ void edit_import(Program *program, const Program *from, const char *text);
 /* Gives plain names: %a0 to parameters, %v0 to values, bb0 to blocks, and @f to a lone function. */
 void edit_tidy_names(Program *program);
 
-/* Cuts each array of plain data that takes more than `limit` bytes of text down to one element. False if
- * there is none. */
-bool edit_shorten_data(Program *program, size_t limit);
-/* Takes the CPU and the features out of every attribute group. */
-void edit_drop_cpu_attributes(Program *program);
-/* The same, for text that LLVM printed. */
-char *edit_text_without_cpu(const char *text);
-
 /* Whether the calling convention forbids a result. */
 bool edit_is_kernel(const Function *function);

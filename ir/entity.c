@@ -61,12 +61,15 @@ Entity *entity_parse(const char *line)
     const char *name = is_declaration                       ? syntax_next_name(text, "@", &end)
                        : syntax_is_word(text, "attributes") ? syntax_next_name(text, "#", &end)
                                                             : NULL;
+    entity->attributes = "";
     if (name && is_declaration) {
+        entity->attributes = syntax_skip_term(end);
         entity->kind = ENTITY_DECLARATION;
         entity->immediates = find_immediates(end);
         entity->intrinsic = g_str_has_prefix(comment, "; llvm.") ? text_intern(comment + 2) : NULL;
     } else if (name) {
         entity->kind = ENTITY_ATTRIBUTES;
+        entity->attributes = strchr(end, '{') ? strchr(end, '{') + 1 : "";
     } else if (*text && strchr("%@!$", *text)) {
         name = text;
         end = syntax_skip_name(text);

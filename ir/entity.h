@@ -29,9 +29,10 @@ typedef struct {
     EntityKind kind;
     char *name; /* with its sigil; the text itself for a line without one */
     char *text;
-    const char *intrinsic; /* "llvm.pow" for a declaration of llvm.pow.f64, if a comment said so; interned */
-    guint64 immediates;    /* bit N: parameter N is an immarg */
-    Global global;         /* for ENTITY_GLOBAL */
+    const char *intrinsic;  /* "llvm.pow" for a declaration of llvm.pow.f64, if a comment said so; interned */
+    guint64 immediates;     /* bit N: parameter N is an immarg */
+    const char *attributes; /* in the text: a group's, or those after a declaration's parameters; else "" */
+    Global global;          /* for ENTITY_GLOBAL */
 } Entity;
 
 Entity *entity_parse(const char *line);

@@ -1,6 +1,7 @@
 #include "ir/instruction.h"
 
 #include "base/text.h"
+#include "ir/attributes.h"
 #include "ir/syntax.h"
 
 #include <stdlib.h>
@@ -216,11 +217,53 @@ static void mark_fixed(Instruction *instruction, const Type *stated, Scope *scop
     }
 }
 
+/* They stand between the opcode and the first type. */
+static void read_flags(Instruction *instruction, const char *at)
+{
+    static const char *const names[] = {"nuw",      "nsw",      "nusw",    "exact",    "disjoint", "nneg",
+                                        "samesign", "inbounds", "nnan",    "ninf",     "nsz",      "arcp",
+                                        "contract", "afn",      "reassoc", "volatile", "atomic",   "weak"};
+    while (g_ascii_isalpha(*(at = syntax_skip_space(at))) && !type_starts_with_keyword(at)) {
+        unsigned flag = syntax_is_word(at, "fast") ? FLAG_FAST : 0;
+        for (size_t i = 0; !flag && i < G_N_ELEMENTS(names); i++) {
+            flag = *at == *names[i] && syntax_is_word(at, names[i]) ? 1U << i : 0;
+        }
+        const char *end = syntax_skip_term(at);
+        if (!flag && g_str_has_suffix(instruction->opcode, "cmp")) {
+            g_autofree char *predicate = g_strndup(at, end - at);
+            instruction->predicate = text_intern(predicate);
+        }
+        instruction->flags |= flag;
+        at = end;
+    }
+}
+
+/* What follows the operands. */
+static void read_tail(Instruction *instruction, Scope *scope)
+{
+    static const char *const orderings[] = {"",        "unordered", "monotonic", "acquire",
+                                            "release", "acq_rel",   "seq_cst"};
+    const Operand *last =
+        instruction->operand_count ? &instruction->operands[instruction->operand_count - 1] : NULL;
+    const char *tail = instruction->text + (last ? last->start + last->length : 0);
+    if (instruction->callee && strchr(tail, ' ')) {
+        instruction->flags |= attributes_find(scope, tail, "strictfp") ? FLAG_STRICTFP : 0;
+    }
+    for (; instruction_is_atomic(instruction) && *tail && !instruction->ordering;
+         tail = syntax_skip_term(tail)) {
+        for (Ordering ordering = ORDERING_UNORDERED; ordering <= ORDERING_SEQ_CST; ordering++) {
+            instruction->ordering =
+                syntax_is_word(tail, orderings[ordering]) ? ordering : instruction->ordering;
+        }
+    }
+}
+
 Instruction *instruction_new(const char *name, const char *text, Scope *scope)
 {
     Instruction *instruction = g_rc_box_new0(Instruction);
     instruction->name = g_strdup(name);
     const char *at = instruction->text = g_strdup(text);
+    instruction->flags = syntax_is_word(at, "musttail") ? FLAG_MUSTTAIL : 0;
     at = syntax_is_among(at, "tail musttail notail") ? syntax_skip_space(syntax_skip_term(at)) : at;
     g_autofree char *opcode = g_strndup(at, strcspn(at, " (,"));
     instruction->opcode = text_intern(opcode);
@@ -246,6 +289,8 @@ Instruction *instruction_new(const char *name, const char *text, Scope *scope)
     instruction->operation = find_operation(instruction, at, scope);
     instruction->type = result_type(instruction, reader.stated, scope);
     mark_fixed(instruction, reader.stated, scope);
+    read_flags(instruction, at);
+    read_tail(instruction, scope);
     return instruction;
 }
 
@@ -371,8 +416,24 @@ bool instruction_is_assembly(const Instruction *instruction)
 
 bool instruction_is_atomic(const Instruction *instruction)
 {
-    return text_has_word("atomicrmw cmpxchg fence", instruction->opcode) ||
-           g_str_has_suffix(instruction->operation, " atomic");
+    return text_has_word("atomicrmw cmpxchg fence", instruction->opcode) || instruction->flags & FLAG_ATOMIC;
+}
+
+bool instruction_is_self_contained(const Instruction *instruction)
+{
+    return !(instruction->flags & FLAG_STRICTFP) &&
+           !text_matches(instruction->text, "[!#]|^\\w+(?: \\w+)* \\W*%");
+}
+
+const Type *instruction_find_type(const Instruction *instruction, bool (*test)(const Type *type))
+{
+    for (unsigned i = 0; i <= instruction->operand_count; i++) {
+        const Type *type = i ? instruction->operands[i - 1].type : instruction->type;
+        if (type && test(type)) {
+            return type;
+        }
+    }
+    return NULL;
 }
 
 bool instruction_stands_alone(const Instruction *instruction)

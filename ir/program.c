@@ -165,6 +165,28 @@ bool program_next(const Program *program, Place *place)
     return false;
 }
 
+void place_replace(Program *program, Place *place, const char *text)
+{
+    place->instruction = instruction_new(place->instruction->name, text, program->scope);
+    block_replace(place->block, place->index, place->instruction);
+}
+
+bool program_is_function_mentioned(const Program *program, const Entity *entity)
+{
+    for (guint i = 0; entity->kind == ENTITY_GLOBAL && i < program->functions->len; i++) {
+        if (syntax_mentions(entity->text, PROGRAM_FUNCTION(program, i)->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool program_has_typed_pointers(const Program *program)
+{
+    g_autofree char *text = program_text(program);
+    return text_matches(text, "^[^\"*\\n]*+\\*");
+}
+
 unsigned program_instruction_count(const Program *program)
 {
     unsigned count = 0;

@@ -80,5 +80,10 @@ typedef struct {
 } Place;
 
 bool program_next(const Program *program, Place *place);
+/* Gives the instruction there another text. */
+void place_replace(Program *program, Place *place, const char *text);
+/* Whether the entity names one of the program's own functions. */
+bool program_is_function_mentioned(const Program *program, const Entity *entity);
+bool program_has_typed_pointers(const Program *program);
 /* Debug records do not count. */
 unsigned program_instruction_count(const Program *program);

@@ -178,6 +178,11 @@ bool syntax_mentions(const char *text, const char *name)
     return false;
 }
 
+bool syntax_mentions_global(const char *text)
+{
+    return strchr(text, '@') && syntax_next_name(text, "@", &text);
+}
+
 char *syntax_rename(const char *text, const char *sigils, GHashTable *names)
 {
     GString *renamed = NULL;

@@ -37,6 +37,7 @@ char *syntax_unquote(const char *text, size_t length);
 /* Finds the next name with one of the sigils, outside strings, and sets *end past it. NULL at the end. */
 const char *syntax_next_name(const char *at, const char *sigils, const char **end);
 bool syntax_mentions(const char *text, const char *name);
+bool syntax_mentions_global(const char *text);
 /* Replaces each %name and @name that is a key of `names`. NULL if there is none. */
 char *syntax_rename(const char *text, const char *sigils, GHashTable *names);
 /* The text with the bytes from `start`, `length` long, replaced. */

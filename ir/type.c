@@ -195,6 +195,16 @@ const Type *type_member(const Type *type, unsigned index)
     return type->kind == TYPE_STRUCT ? type->members[index] : type->element;
 }
 
+bool type_is_vector(const Type *type)
+{
+    return type->kind == TYPE_VECTOR;
+}
+
+bool type_is_long_vector(const Type *type)
+{
+    return type_is_vector(type) && type->count > LONG_VECTOR_LANES;
+}
+
 bool type_is_aggregate(const Type *type)
 {
     return type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY;

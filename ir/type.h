@@ -48,6 +48,11 @@ const Type *type_like(const Type *shape, const Type *element);
 /* Member or element `index` of a struct or an array, or NULL. */
 const Type *type_member(const Type *type, unsigned index);
 
+/* LLVM's time grows with the square of a vector's length, so a search stays away from longer ones. */
+#define LONG_VECTOR_LANES 256
+
+bool type_is_vector(const Type *type);
+bool type_is_long_vector(const Type *type);
 bool type_is_aggregate(const Type *type);
 /* Whether a value of it can be a parameter, be loaded and stored, and be written as a constant. */
 bool type_is_plain(const Type *type);

@@ -1,13 +1,17 @@
 #include "triage/failure.h"
 
 #include "base/text.h"
+#include "ir/attributes.h"
 #include "ir/edit.h"
+#include "ir/simplify.h"
 #include "ir/syntax.h"
 
-Failure *failure_new(Compiler *compiler, const Target *target, const Program *program, const Outcome *outcome)
+Failure *failure_new(const Request *request, const Program *program, const Outcome *outcome)
 {
-    return g_memdup2(&(Failure){compiler, *target, program_copy(program), outcome_copy(outcome)},
-                     sizeof(Failure));
+    Failure failure = {*request, program_copy(program), outcome_copy(outcome)};
+    failure.request.flags = 0;
+    failure.request.oracles = oracle_bit(outcome->oracle);
+    return g_memdup2(&failure, sizeof failure);
 }
 
 void failure_free(Failure *failure)
@@ -19,24 +23,34 @@ void failure_free(Failure *failure)
     }
 }
 
-Outcome *failure_compile(const Failure *failure, const Target *target, const Program *program,
-                         CompileFlags flags)
+Outcome *failure_ask(const Failure *failure, const Program *program, CompileFlags flags)
 {
     g_autofree char *text = program_text(program);
-    return compiler_compile(failure->compiler, target, text, flags);
+    Request request = failure->request;
+    request.flags = flags;
+    return oracle_ask(&request, text);
 }
 
-bool failure_try(Failure *failure, const Target *target, const Program *candidate, CompileFlags flags)
+bool failure_try_with(Failure *failure, Request request, const Program *candidate)
 {
-    g_autoptr(Outcome) outcome = failure_compile(failure, target, candidate, flags);
+    g_autoptr(Outcome) outcome = failure_ask(&(Failure){request}, candidate, request.flags);
     if (!outcome_same(outcome, failure->outcome)) {
         return false;
     }
     Failure old = *failure;
-    *failure = (Failure){old.compiler, *target, program_copy(candidate), g_steal_pointer(&outcome)};
+    failure->request.target = request.target;
+    failure->program = program_copy(candidate);
+    failure->outcome = g_steal_pointer(&outcome);
     program_free(old.program);
     outcome_free(old.outcome);
     return true;
+}
+
+bool failure_try(Failure *failure, const Program *candidate, CompileFlags flags)
+{
+    Request request = failure->request;
+    request.flags = flags;
+    return failure_try_with(failure, request, candidate);
 }
 
 const Instruction *failure_lone_instruction(const Failure *failure)
@@ -48,9 +62,10 @@ const Instruction *failure_lone_instruction(const Failure *failure)
     }
     const Block *block = FUNCTION_BLOCK(function, 0);
     guint count = block->instructions->len;
-    bool stores_result =
-        count == 3 && edit_is_kernel(function) && target_backend(&failure->target)->has_only_kernels &&
-        BLOCK_INSTRUCTION(block, 0)->name && instruction_is(BLOCK_INSTRUCTION(block, 1), "store");
+    bool stores_result = count == 3 && edit_is_kernel(function) &&
+                         target_backend(&failure->request.target)->has_only_kernels &&
+                         BLOCK_INSTRUCTION(block, 0)->name &&
+                         instruction_is(BLOCK_INSTRUCTION(block, 1), "store");
     return count == 2 || stores_result ? BLOCK_INSTRUCTION(block, 0) : NULL;
 }
 
@@ -69,7 +84,7 @@ const Entity *failure_lone_global(const Failure *failure)
 {
     const Program *program = failure->program;
     for (Place at = {0}; program_next(program, &at);) {
-        if (!instruction_is_terminator(at.instruction) || strchr(at.instruction->text, '@')) {
+        if (!instruction_is_terminator(at.instruction) || syntax_mentions_global(at.instruction->text)) {
             return NULL;
         }
     }
@@ -84,39 +99,27 @@ const Entity *failure_lone_global(const Failure *failure)
     return found;
 }
 
-static const Function *failing_function(const Failure *failure)
-{
-    const GPtrArray *functions = failure->program->functions;
-    for (guint i = 0; i < functions->len; i++) {
-        const Function *function = functions->pdata[i];
-        if (functions->len == 1 || g_strcmp0(function->name, failure->outcome->function) == 0) {
-            return function;
-        }
-    }
-    return NULL;
-}
-
 void failure_hoist_attributes(Failure *failure)
 {
-    const Function *function = failing_function(failure);
-    g_autofree char *group_name = function ? text_capture(function->suffix, "(#\\d+)") : NULL;
-    const Entity *group = scope_find(failure->program->scope, group_name);
-    g_autofree char *cpu = group ? text_capture(group->text, "\"target-cpu\"=\"([^\"]+)\"") : NULL;
-    g_autofree char *own = group ? text_capture(group->text, "\"target-features\"=\"([^\"]+)\"") : NULL;
+    const Program *program = failure->program;
+    const Function *function = program->functions->len == 1
+                                   ? PROGRAM_FUNCTION(program, 0)
+                                   : program_find_function(program, failure->outcome->function);
+    const char *cpu = function ? attributes_find(program->scope, function->suffix, "target-cpu") : NULL;
+    const char *own = function ? attributes_find(program->scope, function->suffix, "target-features") : NULL;
     if (!cpu && !own) {
         return;
     }
-    Target target = failure->target;
-    g_autoptr(Program) bare = program_copy(failure->program);
-    edit_drop_cpu_attributes(bare);
-    if (target_backend(&target)->has_one_subtarget) {
-        failure_try(failure, &target, bare, 0);
-        return;
+    Request request = failure->request;
+    Target *target = &request.target;
+    if (!target_backend(target)->has_one_subtarget) {
+        bool has_both = own && target->features && *target->features && own != target->features;
+        g_autofree char *features =
+            has_both ? g_strjoin(",", own, target->features, NULL) : g_strdup(own ? own : target->features);
+        target->cpu = cpu ? cpu : target->cpu;
+        target->features = text_intern(features);
     }
-    bool has_both = own && target.features && *target.features && !g_str_equal(own, target.features);
-    g_autofree char *features =
-        has_both ? g_strjoin(",", own, target.features, NULL) : g_strdup(own ? own : target.features);
-    target.cpu = cpu ? text_intern(cpu) : target.cpu;
-    target.features = text_intern(features);
-    failure_try(failure, &target, bare, 0);
+    g_autoptr(Program) bare = program_copy(program);
+    simplify_drop_cpu_attributes(bare);
+    failure_try_with(failure, request, bare);
 }

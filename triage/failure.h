@@ -1,26 +1,25 @@
-/* A program, the target on which it fails, and how. */
+/* A program, the request under which it fails, and how. */
 #pragma once
 
-#include "codegen/compiler.h"
 #include "ir/program.h"
+#include "triage/oracle/oracle.h"
 
 typedef struct {
-    Compiler *compiler; /* borrowed */
-    Target target;
+    Request request; /* with no flags, and just the oracle that saw it */
     Program *program;
     Outcome *outcome;
 } Failure;
 
 /* Copies the program and the outcome. */
-Failure *failure_new(Compiler *compiler, const Target *target, const Program *program,
-                     const Outcome *outcome);
+Failure *failure_new(const Request *request, const Program *program, const Outcome *outcome);
 void failure_free(Failure *failure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failure, failure_free)
 
-Outcome *failure_compile(const Failure *failure, const Target *target, const Program *program,
-                         CompileFlags flags);
+Outcome *failure_ask(const Failure *failure, const Program *program, CompileFlags flags);
 /* If the candidate fails in the same way, a copy of it becomes the failure's program. */
-bool failure_try(Failure *failure, const Target *target, const Program *candidate, CompileFlags flags);
+bool failure_try(Failure *failure, const Program *candidate, CompileFlags flags);
+/* Likewise under another request, whose target becomes the failure's too. */
+bool failure_try_with(Failure *failure, Request request, const Program *candidate);
 
 /* The program's only instruction besides its `ret` and, in a kernel, the store of its result. Or NULL. */
 const Instruction *failure_lone_instruction(const Failure *failure);

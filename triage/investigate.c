@@ -17,13 +17,14 @@ typedef struct {
 } Memory;
 
 struct Investigator {
-    Compiler *compiler;
     ReduceOptions options;
     Judge *judge;
     GHashTable *memories; /* by target, symptom and a shape, a type or nothing */
     GHashTable
-        *culprits;      /* the set of target, symptom and operation whose reduction ended in that operation */
-    GHashTable *causes; /* borrowed; may be NULL */
+        *culprits; /* the set of target, symptom and operation whose reduction ended in that operation */
+    GHashTable *examples; /* the same, for those that have been folded */
+    GHashTable *findings; /* borrowed; may be NULL */
+    Case *example;
     GArray *folded_traits;
 };
 
@@ -41,8 +42,9 @@ static void release_memory(gpointer data)
 
 Investigator *investigator_new(Compiler *compiler, ReduceOptions options)
 {
-    Investigator investigator = {compiler, options, judge_new(compiler),
+    Investigator investigator = {options, judge_new(compiler),
                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_memory),
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return g_memdup2(&investigator, sizeof investigator);
 }
@@ -52,6 +54,8 @@ void investigator_free(Investigator *investigator)
     judge_free(investigator->judge);
     g_hash_table_unref(investigator->memories);
     g_hash_table_unref(investigator->culprits);
+    g_hash_table_unref(investigator->examples);
+    case_free(investigator->example);
     g_clear_pointer(&investigator->folded_traits, g_array_unref);
     g_free(investigator);
 }
@@ -61,34 +65,28 @@ Judge *investigator_judge(Investigator *investigator)
     return investigator->judge;
 }
 
-void investigator_fold_causes(Investigator *investigator, GHashTable *causes)
+void investigator_fold_into(Investigator *investigator, GHashTable *findings)
 {
-    investigator->causes = causes;
+    investigator->findings = findings;
 }
 
-static bool confirm(Failure *failure, ReduceOptions options)
+static bool confirm(Failure *failure)
 {
+    Request request = request_patient(failure->request);
+    request.flags = COMPILE_FRESH;
     g_autoptr(Program) tidy = program_copy(failure->program);
     edit_tidy_names(tidy);
-    Limits limits = compiler_limits(failure->compiler);
-    compiler_set_limits(failure->compiler,
-                        (Limits){MAX(limits.timeout_ms, options.confirm_timeout_ms), limits.memory_mb});
     /* A name may be part of the cause. */
-    g_autoptr(Program) as_it_is = program_copy(failure->program);
-    bool repeats = failure_try(failure, &failure->target, tidy, COMPILE_FRESH) ||
-                   (failure->outcome->kind != KIND_HANG &&
-                    failure_try(failure, &failure->target, as_it_is, COMPILE_FRESH));
-    compiler_set_limits(failure->compiler, limits);
-    return repeats;
+    return failure_try_with(failure, request, tidy) ||
+           (failure->outcome->kind != KIND_HANG && failure_try_with(failure, request, failure->program));
 }
 
 /* A crash that depends on what the heap happens to hold will not repeat under llc, or on another machine. */
 static bool depends_on_heap(const Failure *failure)
 {
-    g_autoptr(Outcome) zeroed =
-        failure->outcome->kind == KIND_SIGNAL
-            ? failure_compile(failure, &failure->target, failure->program, COMPILE_FRESH | COMPILE_ZEROED)
-            : NULL;
+    g_autoptr(Outcome) zeroed = failure->outcome->kind == KIND_SIGNAL
+                                    ? failure_ask(failure, failure->program, COMPILE_FRESH | COMPILE_ZEROED)
+                                    : NULL;
     return zeroed && !outcome_same(zeroed, failure->outcome);
 }
 
@@ -104,25 +102,24 @@ static bool reduce_and_confirm(Failure *failure, ReduceOptions options)
     if (failure->outcome->kind == KIND_HANG && options.max_attempts) {
         options.max_attempts = HANG_ATTEMPTS;
     }
-    g_autoptr(Failure) other =
-        failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
+    g_autoptr(Failure) other = failure_new(&failure->request, failure->program, failure->outcome);
     reduce(failure, options);
-    if (confirm(failure, options)) {
+    if (confirm(failure)) {
         return !options.doubts_heap || !depends_on_heap(failure);
     }
-    if (failure->outcome->kind == KIND_HANG && options.confirm_timeout_ms) {
+    if (failure->outcome->kind == KIND_HANG && failure->request.limits.full_timeout_ms) {
         return false;
     }
     /* The reducer works in a used worker, whose state may have kept the failure alive. */
     swap(failure, other);
-    g_autoptr(Outcome) fresh = failure_compile(failure, &failure->target, failure->program, COMPILE_FRESH);
+    g_autoptr(Outcome) fresh = failure_ask(failure, failure->program, COMPILE_FRESH);
     if (!kind_is_failure(fresh->kind)) {
         return false;
     }
     outcome_free(failure->outcome);
     failure->outcome = g_steal_pointer(&fresh);
     if (options.is_wary) {
-        return confirm(failure, options) && !(options.doubts_heap && depends_on_heap(failure));
+        return confirm(failure) && !(options.doubts_heap && depends_on_heap(failure));
     }
     options.is_wary = true;
     return reduce_and_confirm(failure, options);
@@ -138,29 +135,37 @@ bool investigate_reduce(Failure *failure, ReduceOptions options)
     return reduce_and_confirm(failure, options);
 }
 
-Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky)
+static Case *case_of(const Failure *failure, const Culprit *culprit)
 {
     const Outcome *outcome = failure->outcome;
-    Culprit culprit = identity_find_culprit(failure);
     Case *one = case_new();
-    one->id = identity_id(failure, &culprit);
-    one->title = identity_title(failure, &culprit);
-    one->llvm = g_strdup(compiler_version(failure->compiler));
-    one->target = failure->target;
+    one->oracle = g_strdup(outcome->oracle);
+    one->site = outcome->site ? g_strdup_printf("%" G_GINT64_MODIFIER "x", outcome->site) : NULL;
+    one->llvm = g_strdup(compiler_version(failure->request.compiler));
+    one->target = failure->request.target;
     one->kind = outcome->kind;
     one->signature = g_strdup(outcome->signature);
     one->message = g_strdup(outcome->message);
     one->pass = g_strdup(outcome->pass);
     one->log = g_strdup(outcome->log);
     one->backtrace = g_strdup(outcome->backtrace);
-    one->operation = g_strdup(culprit.operation);
-    one->types = g_strdup(culprit.types);
+    one->operation = g_strdup(culprit->operation);
+    one->types = g_strdup(culprit->types);
     one->ir = program_text(failure->program);
     one->size = program_instruction_count(failure->program);
+    return one;
+}
+
+Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky)
+{
+    Culprit culprit = identity_find_culprit(failure);
+    Case *one = case_of(failure, &culprit);
+    one->id = identity_id(failure, &culprit);
+    one->title = identity_title(failure, &culprit);
     one->is_flaky = is_flaky;
     if (!is_flaky) {
         judge_case(judge, failure, &culprit, one);
-        verify_fill_fallback(failure->compiler, one);
+        verify_fill_fallback(&failure->request, one);
     }
     return one;
 }
@@ -168,7 +173,7 @@ Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky)
 /* The -O level is left out: it seldom matters, and the reducer finds out when it does. */
 static char *memory_key(const Failure *failure, const char *detail)
 {
-    Target target = failure->target;
+    Target target = failure->request.target;
     target.level = NULL;
     g_autofree char *flags = target_command_line(&target);
     g_autofree char *symptom = outcome_symptom(failure->outcome);
@@ -214,20 +219,32 @@ static Investigation repeat(Memory *memory)
     return (Investigation){memory->one->id, memory->one, memory->traits, true};
 }
 
+/* The first failure of each operation is kept as an example, so that the finding can be split later. */
+static Investigation fold(Investigator *investigator, Failure *failure, Investigation into)
+{
+    const Instruction *lone = failure_lone_instruction(failure);
+    if (g_hash_table_add(investigator->examples, memory_key(failure, lone->operation))) {
+        case_free(investigator->example);
+        into.example = investigator->example =
+            case_of(failure, &(Culprit){lone, lone->operation, instruction_types(lone)});
+        investigator->example->id = g_strdup(into.id);
+    }
+    return into;
+}
+
 /* The operation that an error is about always gets its finding, as does each of the target's intrinsics. */
-static const char *known_cause(const Investigator *investigator, const Failure *failure,
-                               const Instruction *lone)
+static const char *known_finding(const Investigator *investigator, const Failure *failure,
+                                 const Instruction *lone)
 {
     const Outcome *outcome = failure->outcome;
     g_autofree char *words = g_ascii_strdown(outcome->signature, -1);
     const char *name = lone->operation + (g_str_has_prefix(lone->operation, "llvm.") ? strlen("llvm.") : 0);
-    if (!investigator->causes || g_str_has_suffix(words, name) ||
-        target_owns_intrinsic(&failure->target, lone->operation)) {
+    if (!investigator->findings || g_str_has_suffix(words, name) ||
+        target_owns_intrinsic(&failure->request.target, lone->operation)) {
         return NULL;
     }
-    g_autofree char *cause =
-        identity_cause(&failure->target, outcome->kind, outcome->signature, outcome->backtrace);
-    return cause ? g_hash_table_lookup(investigator->causes, cause) : NULL;
+    g_autofree char *key = identity_fold_key(&failure->request.target, outcome);
+    return key ? g_hash_table_lookup(investigator->findings, key) : NULL;
 }
 
 static Investigation investigate_lone(Investigator *investigator, Failure *failure)
@@ -235,28 +252,32 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
     const Instruction *lone = failure_lone_instruction(failure);
     g_autofree char *shape = instruction_shape(lone);
     Memory *memory = recall(investigator, failure, shape);
-    memory = memory ? memory : recall_signature(investigator, failure);
     if (memory) {
         return repeat(memory);
+    }
+    memory = recall_signature(investigator, failure);
+    if (memory) {
+        return fold(investigator, failure, repeat(memory));
     }
     g_autofree char *culprit_key = memory_key(failure, lone->operation);
     const char *other = g_hash_table_contains(investigator->culprits, culprit_key)
                             ? NULL
-                            : known_cause(investigator, failure, lone);
+                            : known_finding(investigator, failure, lone);
     if (other) {
         g_clear_pointer(&investigator->folded_traits, g_array_unref);
         investigator->folded_traits = steering_traits_to_blame(failure->program, lone);
-        return (Investigation){other, NULL, investigator->folded_traits, true};
+        return fold(investigator, failure, (Investigation){other, NULL, investigator->folded_traits, true});
     }
-    g_autoptr(Failure) seen =
-        failure_new(failure->compiler, &failure->target, failure->program, failure->outcome);
+    g_autoptr(Failure) seen = failure_new(&failure->request, failure->program, failure->outcome);
     const char *operation = lone->operation;
     const char *types = instruction_types(lone);
     /* The finding has its reduced and confirmed case. This one, which has failed alone, only adds its types.
      */
     bool is_known = g_hash_table_contains(investigator->culprits, culprit_key);
-    bool is_flaky = !is_known && !reduce_and_confirm(failure, investigator->options);
-    if (is_known) {
+    bool needs_confirming = kind_is_crash(failure->outcome->kind) && failure->outcome->kind != KIND_HANG;
+    bool is_flaky = is_known ? needs_confirming && !confirm(failure)
+                             : !reduce_and_confirm(failure, investigator->options);
+    if (is_known && !needs_confirming) {
         edit_tidy_names(failure->program);
     }
     bool is_same =
@@ -278,10 +299,10 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
     return (Investigation){memory->one->id, memory->one, memory->traits};
 }
 
-Investigation investigate(Investigator *investigator, const Target *target, const Program *program,
+Investigation investigate(Investigator *investigator, const Request *request, const Program *program,
                           const Outcome *outcome)
 {
-    g_autoptr(Failure) failure = failure_new(investigator->compiler, target, program, outcome);
+    g_autoptr(Failure) failure = failure_new(request, program, outcome);
     failure_hoist_attributes(failure);
     if (failure_lone_instruction(failure)) {
         return investigate_lone(investigator, failure);

@@ -15,10 +15,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Investigator, investigator_free)
 Judge *investigator_judge(Investigator *investigator);
 
 /*
- * Lends a table from identity_cause() to a finding's id. An operation that merely runs into a cause listed
- * there is then counted under that finding, and gets none of its own.
+ * Lends a table from identity_fold_key() to a finding's id. An operation that merely runs into a failure
+ * listed there is then counted under that finding, and gets none of its own.
  */
-void investigator_fold_causes(Investigator *investigator, GHashTable *causes);
+void investigator_fold_into(Investigator *investigator, GHashTable *findings);
 
 /* The parts live until the investigator's next call. */
 typedef struct {
@@ -26,10 +26,12 @@ typedef struct {
     const Case *one;      /* NULL if it was folded */
     const GArray *traits; /* to blame, as steering.h defines them */
     bool is_repeat;       /* this very case was returned before */
+    const Case
+        *example; /* of an operation that is folded for the first time, with the finding's id; or NULL */
 } Investigation;
 
 /* A program of several operations is taken for a combination: call isolate_culprit() first. */
-Investigation investigate(Investigator *investigator, const Target *target, const Program *program,
+Investigation investigate(Investigator *investigator, const Request *request, const Program *program,
                           const Outcome *outcome);
 
 /* The steps, for a caller that keeps no memory. Both change the failure. */

@@ -1,5 +1,7 @@
 /* The program behind `triage verify --values`. It loads a libLLVM, the fallback library and the checks, in
  * that order, so that one build serves every LLVM. */
+#include "base/process.h"
+#include "base/terminal.h"
 #include "values/values.h"
 
 #include <dlfcn.h>
@@ -56,11 +58,7 @@ static gboolean run(int argc, char **argv, GError **error)
         (fallback_path && !load(fallback_path, "the fallback library", "isel_fallback_expand", error))) {
         return false;
     }
-    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
-    if (!self) {
-        return false;
-    }
-    g_autofree char *path = g_strconcat(self, ".so", NULL);
+    g_autofree char *path = process_installed_path("isel-triage/triage-values.so");
     __typeof__(values_run) *entry = load(path, "the checks", "values_run", error);
     return entry && entry(&options, error);
 }
@@ -68,6 +66,7 @@ static gboolean run(int argc, char **argv, GError **error)
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
+    terminal_guard_streams();
     g_autoptr(GError) error = NULL;
     gboolean holds = run(argc, argv, &error);
     if (error) {

@@ -1,4 +1,5 @@
 /* Runs the checks and prints the report. They run in a child, so that a crash or a hang costs one line. */
+#include "base/process.h"
 #include "values/kernel.h"
 #include "values/measure.h"
 #include "values/refinement.h"
@@ -10,8 +11,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,8 +85,6 @@ static void on_fatal_error(const char *reason)
 
 static _Noreturn void work(const GArray *checks, const ValuesOptions *options)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     LLVMInstallFatalErrorHandler(on_fatal_error);
     while (progress->next < checks->len) {
         (options->poison ? refinement_measure : measure)(&g_array_index(checks, Check, progress->next),
@@ -120,15 +117,14 @@ static bool system_failed(const char *call, GError **error)
 static bool run_checks(const GArray *checks, const ValuesOptions *options, GError **error)
 {
     while (progress->next < checks->len) {
-        fflush(stdout);
-        pid_t child = fork();
+        pid_t child = process_fork();
         if (child == 0) {
             work(checks, options);
         }
-        int status = 0;
-        if (child < 0 || waitpid(child, &status, 0) < 0) {
+        if (child < 0) {
             return system_failed("cannot run a child", error);
         }
+        int status = process_wait(child);
         if (progress->next < checks->len) {
             record_death(status);
             finish_check(checks, options);

@@ -7,7 +7,8 @@
 static const Backend backends[] = {
     {"NVPTX", "nvptx*", "nvvm", .has_one_subtarget = true, .is_gpu = true, .kernel_convention = "ptx_kernel",
      .address_spaces = "1 3 4 5", .constant_space = 4, .scopes = "block cluster device",
-     .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88", .level_feature = "ptx"},
+     .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88", .level_feature = "ptx",
+     .validator = "ptxas"},
     {"AMDGPU", "amdgcn", "amdgcn", .is_gpu = true, .has_costly_functions = true, .has_global_isel = true,
      .kernel_convention = "amdgpu_kernel", .conventions = "fastcc", .uniform_attribute = "inreg ",
      .function_attributes = " \"amdgpu-ieee\"=\"false\" \"no-nans-fp-math\"=\"true\"",
@@ -25,7 +26,7 @@ static const Backend backends[] = {
     {"SPIR-V", "spirv*", "spv", .has_one_subtarget = true, .is_gpu = true, .has_only_global_isel = true,
      .needs_new_machine = true, .kernel_convention = "spir_kernel", .conventions = "spir_func",
      .address_spaces = "1 3 2 4", .constant_space = 2, .scopes = "device workgroup subgroup",
-     .extension_flag = "-spirv-ext",
+     .validator = "spirv-val", .has_few_types = true, .extension_flag = "-spirv-ext",
      .extensions =
          "SPV_ALTERA_arbitrary_precision_integers SPV_INTEL_arbitrary_precision_integers SPV_KHR_bfloat16 "
          "SPV_INTEL_function_pointers SPV_INTEL_variable_length_array SPV_KHR_bit_instructions"},

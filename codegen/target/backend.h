@@ -29,6 +29,8 @@ typedef struct {
     const char *newest_cpus;    /* the last of each line: what these lack, all lack */
     const char *feature_sets;   /* [CPU:]FEATURES to try for `needs` that only work together */
     const char *level_feature;  /* the prefix of features that are versions, of which one is in force */
+    const char *validator;      /* the tool that reads its output next */
+    bool has_few_types;         /* no vector beyond 2, 3, 4, 8 and 16 lanes, and no scalar beyond 64 bits */
     const char *extension_flag; /* takes "all" or a list of +extension */
     const char *extensions;     /* those to try where an error names none */
 } Backend;

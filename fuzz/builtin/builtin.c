@@ -181,7 +181,8 @@ static NextStep choose_next_step(guint index, const GArray *hits, void *context)
     const Step *step = context;
     for (guint i = 0; i < hits->len; i++) {
         guint32 feature = g_array_index(hits, CoverageHit, i).feature;
-        if (feature < COVERAGE_MATCHER && !state_has_covered(step->config.state, feature)) {
+        if (coverage_source_of(feature) == SOURCE_MATCHER &&
+            !state_has_covered(step->config.state, feature)) {
             /* An intrinsic that the CPU lacks may crash late, and take a bundle with it. */
             return step->stage == STAGE_TRY ? NEXT_ALONE : NEXT_BUNDLED;
         }
@@ -199,18 +200,13 @@ static bool is_scouting(const Step *step)
     const TargetState *state = step->config.state;
     return !step->instance->plan->lacks_feedback &&
            target_backend(&step->config.target)->has_costly_functions &&
-           !compiler_probe_problem(state->fuzz_target->compiler, &step->config.target) &&
+           !compiler_coverage_problem(state->fuzz_target->compiler, &step->config.target, SOURCE_MATCHER) &&
            schedule_is_winning(&variant_state_of(step)->schedule, step->stage);
 }
 
 static void compile_step(Step *step)
 {
-    BatchPlan plan = {step->config.state->fuzz_target->compiler,
-                      &step->config.target,
-                      COMPILE_COVERAGE,
-                      16,
-                      on_result,
-                      step};
+    BatchPlan plan = {state_request(&step->config, COMPILE_COVERAGE), 16, on_result, step};
     /* A function's own convention and result count too. */
     if (step->stage == STAGE_GENERATE || step->stage == STAGE_MUTATE || step->stage == STAGE_PLAIN) {
         batch_compile(&plan, step->programs);
@@ -232,7 +228,7 @@ static void record_step(const Step *step, gint64 elapsed_us)
     schedule_record(&variant_state->schedule,
                     (StageRun){step->stage,
                                (double)(step->instance->runs < 0 ? elapsed_us : estimate_us) / G_USEC_PER_SEC,
-                               step->gained, state->positions + state->opcodes});
+                               step->gained, state_feature_count(state)});
     double *rate = &variant_state->failure_rates[step->stage];
     *rate = 0.5 * *rate + 0.5 * (double)(step->failures + step->invalid) / MAX(step->programs->len, 1);
 }
@@ -241,8 +237,9 @@ static void record_step(const Step *step, gint64 elapsed_us)
 static guint batch_size(const Step *step)
 {
     const Target *target = &step->config.target;
-    bool is_slow = target_backend(target)->has_costly_functions &&
-                   compiler_probe_problem(step->config.state->fuzz_target->compiler, target);
+    bool is_slow =
+        target_backend(target)->has_costly_functions &&
+        compiler_coverage_problem(step->config.state->fuzz_target->compiler, target, SOURCE_MATCHER);
     guint size = is_slow ? MIN(batch_sizes[step->stage], SLOW_BATCH) : batch_sizes[step->stage];
     return step->instance->runs < 0 ? size : MIN(size, MAX(step->instance->runs / 100, RUNS_PER_BATCH));
 }

@@ -1,7 +1,7 @@
 /* The built-in engine. */
 #pragma once
 
-#include "fuzz/campaign.h"
+#include "fuzz/engine.h"
 #include "fuzz/reporter.h"
 #include "generator/generator.h"
 

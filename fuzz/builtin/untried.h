@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "fuzz/campaign.h"
+#include "fuzz/engine.h"
 #include "fuzz/state.h"
 
 typedef struct Untried Untried;

@@ -13,6 +13,7 @@
 #include "fuzz/engines/protocol.h"
 #include "generator/generator.h"
 #include "generator/random.h"
+#include "triage/oracle/oracle.h"
 
 #include <string.h>
 
@@ -189,8 +190,8 @@ static bool answer_mutate(Server *server, int socket, const json_t *request, con
 static GArray *compile(Proposal *proposal)
 {
     const RunConfig *config = &proposal->config;
-    proposal->outcome = compiler_compile(config->state->fuzz_target->compiler, &config->target,
-                                         proposal->input, COMPILE_COVERAGE);
+    Request request = state_request(config, COMPILE_COVERAGE);
+    proposal->outcome = oracle_ask(&request, proposal->input);
     size_t size = 0;
     const CoverageHit *hits =
         proposal->outcome->kind == KIND_OK ? g_bytes_get_data(proposal->outcome->output, &size) : NULL;

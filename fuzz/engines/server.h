@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "fuzz/campaign.h"
+#include "fuzz/engine.h"
 
 typedef enum {
     SERVER_DONE,     /* the lane has had its share of runs */

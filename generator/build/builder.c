@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "generator/random.h"
+#include "ir/attributes.h"
 #include "ir/edit.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ void builder_begin(Builder *builder, const Generator *generator, Program *progra
                          index,
                          g_array_new(FALSE, FALSE, sizeof(Value)),
                          edit_first_free_number(function)};
-    builder->is_strict = strstr(function->suffix, "strictfp") != NULL;
+    builder->is_strict = attributes_find(builder->program->scope, function->suffix, "strictfp") != NULL;
     builder->may_add_parameters = function == PROGRAM_FUNCTION(program, 0);
     bool has_target_forms = generator->target_forms && generator->target_forms->len && !generator->is_plain;
     builder->target_percent =

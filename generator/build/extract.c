@@ -1,7 +1,7 @@
 #include "generator/build/extract.h"
 
 #include "base/text.h"
-#include "ir/edit.h"
+#include "ir/attributes.h"
 #include "ir/syntax.h"
 
 const Type *extract_result_pointer(const Backend *backend)
@@ -53,13 +53,6 @@ void extract_pass_in_memory(Program *program, Function *function, const Backend 
     }
 }
 
-/* The attribute groups of a function, which hold its CPU and features. */
-static const char *attribute_groups(const Function *function)
-{
-    g_autofree char *groups = text_capture(function->suffix, "( #\\d+)");
-    return text_intern(groups ? groups : "");
-}
-
 Program *extract_instruction(const Program *from, const Function *parent, const Instruction *instruction,
                              const Backend *backend, bool keep_constants)
 {
@@ -69,9 +62,13 @@ Program *extract_instruction(const Program *from, const Function *parent, const 
         g_autofree char *prefix = g_strconcat(backend->kernel_convention, " ", NULL);
         function->prefix = text_intern(prefix);
     }
-    function->suffix = strstr(instruction->text, " strictfp") ? " strictfp"
-                       : parent                               ? attribute_groups(parent)
-                                                              : "";
+    /* The parent's group holds its CPU and features. */
+    const char *group = parent ? attributes_group_of(parent->suffix) : NULL;
+    g_autofree char *suffix = g_strconcat(group                                ? " "
+                                          : instruction->flags & FLAG_STRICTFP ? " strictfp"
+                                                                               : "",
+                                          group, NULL);
+    function->suffix = text_intern(suffix);
 
     g_autoptr(GString) text = g_string_new(NULL);
     size_t copied = 0;

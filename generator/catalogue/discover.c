@@ -1,6 +1,7 @@
 #include "generator/catalogue/discover.h"
 
 #include "base/text.h"
+#include "codegen/guard.h"
 #include "codegen/target/machine.h"
 #include "generator/catalogue/hints.h"
 #include "generator/catalogue/trial.h"
@@ -235,6 +236,8 @@ static json_t *wanted_intrinsics(const Target *target, const char *listing)
     return wanted;
 }
 
+static const Limits limits = {.timeout_ms = 120000, .memory_mb = 4096};
+
 /* Halves a range in which the worker dies, down to the intrinsic that kills it. */
 static void describe_range(Compiler *compiler, const Target *target, const json_t *wanted, size_t start,
                            size_t end, json_t *entries)
@@ -246,7 +249,8 @@ static void describe_range(Compiler *compiler, const Target *target, const json_
     g_autoptr(json_t) arguments =
         json_pack("{s:o, s:s, s:i}", "wanted", part, "layout", machine_layout(compiler, target), "major",
                   compiler_major(compiler));
-    g_autoptr(Outcome) outcome = compiler_run(compiler, target, describe_job, arguments, NULL, 0);
+    g_autoptr(Outcome) outcome =
+        request_run(&(Request){compiler, *target, limits}, describe_job, arguments, NULL);
     if (outcome->kind == KIND_OK) {
         json_array_extend(entries, json_object_get(outcome->result, "entries"));
     } else if (end - start == 1) {
@@ -261,16 +265,16 @@ static void describe_range(Compiler *compiler, const Target *target, const json_
 
 json_t *discover_intrinsics(Compiler *compiler, const Target *target, GError **error)
 {
-    Limits limits = compiler_limits(compiler);
-    compiler_set_limits(compiler, (Limits){.timeout_ms = 120000, .memory_mb = 4096});
+
     Target plain = {.triple = target->triple};
-    g_autoptr(Outcome) listing = compiler_run(compiler, NULL, list_job, NULL, NULL, COMPILE_FRESH);
+    g_autoptr(Outcome) listing =
+        request_run(&(Request){compiler, {0}, limits, COMPILE_FRESH}, list_job, NULL, NULL);
     g_autoptr(json_t) wanted = wanted_intrinsics(target, outcome_text(listing));
     g_autoptr(json_t) entries = json_array();
     for (size_t start = 0; start < json_array_size(wanted); start += CHUNK) {
         describe_range(compiler, &plain, wanted, start, MIN(start + CHUNK, json_array_size(wanted)), entries);
     }
-    compiler_set_limits(compiler, limits);
+
     if (!compiler_is_sound(compiler, error) ||
         !(json_array_size(entries) ||
           error_set(error, "%s: cannot list its intrinsics", compiler_path(compiler)))) {

@@ -4,6 +4,7 @@
  * tell.
  */
 #include "generator/build/builder.h"
+#include "ir/attributes.h"
 
 #include "base/text.h"
 #include "generator/mutate/related.h"
@@ -449,7 +450,8 @@ Program *generator_havoc(const Generator *generator, const Program *snippet, con
     bool is_kernel = edit_is_kernel(function) && random_percent(random, 50);
     const char *suffix =
         random_percent(random, 10) ? builder_choose_attributes(generator, 70) : function->suffix;
-    bool keeps_strictness = !strstr(suffix, "strictfp") == !strstr(function->suffix, "strictfp");
+    bool keeps_strictness =
+        !attributes_find(NULL, suffix, "strictfp") == !attributes_find(NULL, function->suffix, "strictfp");
     builder_begin_snippet(&builder, generator, is_kernel, keeps_strictness ? suffix : function->suffix);
     builder.target_percent = random_percent(random, 30) ? builder.target_percent : 0;
 
@@ -457,8 +459,9 @@ Program *generator_havoc(const Generator *generator, const Program *snippet, con
     Growth growth;
     begin_growth(&growth, &builder, snippet, strings);
     g_autoptr(GArray) parameters = growth.parameters;
-    bool suits = donor && can_havoc(donor) &&
-                 (strstr(PROGRAM_FUNCTION(donor, 0)->suffix, "strictfp") != NULL) == builder.is_strict;
+    bool suits =
+        donor && can_havoc(donor) &&
+        (attributes_find(NULL, PROGRAM_FUNCTION(donor, 0)->suffix, "strictfp") != NULL) == builder.is_strict;
     growth.donor = suits ? donor : NULL;
     guint root =
         random_percent(random, 90) ? snippet_root_index(snippet) : growth.block->instructions->len - 2;

@@ -22,7 +22,7 @@ static bool is_changeable(const Instruction *instruction, unsigned index)
     return !operand->is_fixed && type_is_plain(operand->type) &&
            !g_str_has_prefix(instruction->operation, "llvm.mem") &&
            !(instruction->callee && operand->type->kind == TYPE_POINTER) &&
-           !strstr(instruction->text, "musttail");
+           !(instruction->flags & FLAG_MUSTTAIL);
 }
 
 static void change_operand(Builder *builder, const Instruction *at, const Program *donor)
@@ -87,7 +87,7 @@ static void replace_instruction(Builder *builder, const Instruction *at, const c
 static bool is_removable(const Instruction *instruction)
 {
     return instruction_stands_alone(instruction) && !instruction_is(instruction, "alloca") &&
-           !strstr(instruction->text, "musttail") && (!instruction->name || type_is_plain(instruction->type));
+           !(instruction->flags & FLAG_MUSTTAIL) && (!instruction->name || type_is_plain(instruction->type));
 }
 
 /* Another operation on the same operands. */
@@ -128,7 +128,7 @@ static bool is_place_for_code(const Place *place)
 {
     const Instruction *before = place->index ? BLOCK_INSTRUCTION(place->block, place->index - 1) : NULL;
     return !text_has_word("phi landingpad catchpad cleanuppad catchswitch", place->instruction->opcode) &&
-           !instruction_is_debug(place->instruction) && !(before && strstr(before->text, "musttail"));
+           !instruction_is_debug(place->instruction) && !(before && (before->flags & FLAG_MUSTTAIL));
 }
 
 static bool random_place(const Program *program, GRand *random, Place *place)
@@ -189,10 +189,9 @@ static void splice(Builder *builder, const Instruction *at, const Program *donor
         const Instruction *original = BLOCK_INSTRUCTION(from.block, i);
         /* Metadata, attribute groups and named types belong to the donor. */
         const Entity *callee = scope_find(donor->scope, original->callee);
-        bool is_portable = is_removable(original) &&
-                           !text_matches(original->text, "[!#]|strictfp|^\\w+(?: \\w+)* \\W*%") &&
-                           (!instruction_is(original, "call") ||
-                            (callee && callee->intrinsic && !strchr(callee->text, '#')));
+        bool is_portable =
+            is_removable(original) && instruction_is_self_contained(original) &&
+            (!instruction_is(original, "call") || (callee && callee->intrinsic && !*callee->attributes));
         if (is_portable) {
             copy_instruction(builder, donor, original, copies);
         }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "generator/build/extract.h"
+#include "ir/syntax.h"
 
 #include <string.h>
 
@@ -15,12 +16,12 @@ static bool has_only_simple_entities(const Program *program)
     for (guint i = 0; i < program->entities->len; i++) {
         const Entity *entity = program->entities->pdata[i];
         if ((entity->kind != ENTITY_DECLARATION && entity->kind != ENTITY_GLOBAL) ||
-            (entity->kind == ENTITY_GLOBAL && strchr(entity->text + 1, '@'))) {
+            (entity->kind == ENTITY_GLOBAL && syntax_mentions_global(entity->text + 1))) {
             return false;
         }
     }
     for (guint i = 0; i < program->functions->len; i++) {
-        if (strchr(PROGRAM_FUNCTION(program, i)->suffix, '@')) {
+        if (syntax_mentions_global(PROGRAM_FUNCTION(program, i)->suffix)) {
             return false;
         }
     }
@@ -56,7 +57,7 @@ guint snippet_root_index(const Program *snippet)
     guint last = block->instructions->len - 2;
     const Instruction *store = BLOCK_INSTRUCTION(block, last);
     const char *before = last ? BLOCK_INSTRUCTION(block, last - 1)->name : NULL;
-    return last - (before && g_str_has_prefix(store->text, "store volatile ") &&
+    return last - (before && instruction_is(store, "store") && store->flags & FLAG_VOLATILE &&
                    instruction_operand_is(store, 0, before));
 }
 
@@ -162,7 +163,7 @@ static bool is_used(const GPtrArray *code, const Instruction *value)
 static void append(Program *program, const Program *from, const Instruction *instruction)
 {
     g_ptr_array_add(SNIPPET_BLOCK(program)->instructions, instruction_ref(instruction));
-    if (strchr(instruction->text, '@')) {
+    if (syntax_mentions_global(instruction->text)) {
         edit_import(program, from, instruction->text);
     }
 }

@@ -12,10 +12,10 @@ static Case *examine(Investigator *investigator, Compiler *compiler, const char 
     g_autoptr(Program) program = program_parse(text);
     g_autoptr(Outcome) outcome = compiler_compile(compiler, &nvptx, text, 0);
     g_assert_true(kind_is_failure(outcome->kind));
-    g_autoptr(Failure) failure = failure_new(compiler, &nvptx, program, outcome);
+    g_autoptr(Failure) failure = failure_new(&(Request){compiler, nvptx, {1000, 2048}}, program, outcome);
     g_assert_true(isolate_culprit(failure, NULL));
     g_autoptr(json_t) json =
-        case_to_json(investigate(investigator, &nvptx, failure->program, failure->outcome).one);
+        case_to_json(investigate(investigator, &failure->request, failure->program, failure->outcome).one);
     return case_from_json(json);
 }
 
@@ -59,17 +59,17 @@ static void test_identity(void)
 static void test_reducer_properties(void)
 {
     g_autoptr(Compiler) compiler = compiler_open("22", NULL);
-    compiler_set_limits(compiler, (Limits){1000, 2048});
+    compiler_set_default_limits(compiler, (Limits){1000, 2048});
     g_autoptr(Catalogue) catalogue = catalogue_load(compiler, &nvptx, NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (unsigned reduced = 0; reduced < 12;) {
         g_autoptr(Program) program = generator_program(&(Generator){catalogue, random}, 25);
         g_autofree char *text = program_text(program);
         g_autoptr(Outcome) outcome = compiler_compile(compiler, &nvptx, text, 0);
-        if (!kind_is_failure(outcome->kind) || outcome->kind >= KIND_ASSERTION) {
+        if (!kind_is_failure(outcome->kind) || kind_is_crash(outcome->kind)) {
             continue;
         }
-        g_autoptr(Failure) failure = failure_new(compiler, &nvptx, program, outcome);
+        g_autoptr(Failure) failure = failure_new(&(Request){compiler, nvptx, {1000, 2048}}, program, outcome);
         reduce(failure, (ReduceOptions){0});
         g_autofree char *small = program_text(failure->program);
         g_test_message("%s", small);
@@ -92,7 +92,8 @@ static void test_flaky(void)
     g_autoptr(Program) program =
         program_parse("define i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n");
     g_autoptr(Outcome) once = outcome_new(KIND_SIGNAL, "SIGSEGV");
-    const Case *one = investigate(investigator, &nvptx, program, once).one;
+    const Case *one =
+        investigate(investigator, &(Request){compiler, nvptx, COMPILER_DEFAULT_LIMITS}, program, once).one;
     g_assert_true(one->is_flaky);
     g_assert_cmpint(one->verdict, ==, VERDICT_NONE);
 }

@@ -110,7 +110,9 @@ static void test_bulk(gconstpointer data)
     for (int is_risky = 0; is_risky <= 1; is_risky++) {
         Tally tallies[G_N_ELEMENTS(calls)] = {0};
         bundled_compile(
-            &(BundledPlan){{compiler, target, COMPILE_COVERAGE, 8, count_result, tallies}, is_risky},
+            &(BundledPlan){
+                {{compiler, *target, COMPILER_DEFAULT_LIMITS, COMPILE_COVERAGE}, 8, count_result, tallies},
+                is_risky},
             programs);
         for (guint i = 0; i < programs->len; i++) {
             g_autofree char *text = program_text(programs->pdata[i]);
@@ -134,8 +136,10 @@ static void test_marks(gconstpointer version)
         g_ptr_array_add(programs, unary(operations[i], "float"));
     }
     Tally tallies[G_N_ELEMENTS(operations)] = {0};
-    bundled_compile(&(BundledPlan){{compiler, &target, COMPILE_COVERAGE, 8, count_result, tallies}},
-                    programs);
+    bundled_compile(
+        &(BundledPlan){
+            {{compiler, target, COMPILER_DEFAULT_LIMITS, COMPILE_COVERAGE}, 8, count_result, tallies}},
+        programs);
     g_assert_cmpuint(tallies[1].hits_of_call, >, 0);
     g_assert_cmpuint(tallies[3].hits_of_call, >, 0);
     g_assert_true((tallies[0].hits_of_call > 0) != (tallies[2].hits_of_call > 0));

@@ -1,5 +1,6 @@
 /* Every way for a job to end is caught, and the compiler goes on afterwards. */
 #include "codegen/compiler.h"
+#include "generator/generator.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -59,8 +60,8 @@ static void test_endings(void)
     g_autoptr(Compiler) compiler = compiler_open("22", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
         gint64 before = worker_pid(compiler, 0);
-        compiler_set_limits(compiler, endings[i].limits);
-        g_autoptr(Outcome) outcome = compiler_run(compiler, NULL, endings[i].job, NULL, NULL, 0);
+        g_autoptr(Outcome) outcome =
+            request_run(&(Request){compiler, .limits = endings[i].limits}, endings[i].job, NULL, NULL);
         g_assert_cmpstr(kind_name(outcome->kind), ==, kind_name(endings[i].kind));
         g_assert_cmpint(worker_pid(compiler, 0), !=, before);
     }
@@ -84,10 +85,43 @@ static void test_worker_lives_on(void)
     g_assert_cmpint(worker_pid(compiler, COMPILE_FRESH), !=, pid);
 }
 
+/* After failures in the middle of a function, on the same target. */
+static void test_used_as_fresh(void)
+{
+    static const Target targets[] = {{.triple = "nvptx64-nvidia-cuda", .cpu = "sm_80"},
+                                     {.triple = "amdgcn-amd-amdhsa", .cpu = "gfx90a"},
+                                     {.triple = "spirv64-unknown-unknown"}};
+    g_autoptr(Compiler) compiler = compiler_open("22", NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (const Target *target = targets; target < targets + G_N_ELEMENTS(targets); target++) {
+        g_autoptr(Catalogue) catalogue = catalogue_load(compiler, target, NULL);
+        unsigned compared = 0;
+        for (unsigned round = 0; compared < 6; round++) {
+            g_assert_cmpuint(round, <, 200);
+            g_autoptr(Program) program = generator_program(&(Generator){catalogue, random}, 4);
+            g_autofree char *text = program_text(program);
+            g_autoptr(Outcome) failing =
+                compiler_compile(compiler, target,
+                                 "define fp128 @f(fp128 %a) {\n%r = call fp128 @llvm.exp10.f128(fp128 "
+                                 "%a)\n%s = atomicrmw uinc_wrap ptr null, i128 1 seq_cst\nret fp128 %r\n}",
+                                 0);
+            g_autoptr(Outcome) used = compiler_compile(compiler, target, text, COMPILE_ASSEMBLY);
+            g_autoptr(Outcome) fresh =
+                compiler_compile(compiler, target, text, COMPILE_ASSEMBLY | COMPILE_FRESH);
+            g_assert_true(kind_is_failure(failing->kind) && !kind_is_crash(failing->kind));
+            if (fresh->kind == KIND_OK) {
+                g_assert_cmpstr(outcome_text(used), ==, outcome_text(fresh));
+                compared++;
+            }
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/endings", test_endings);
     g_test_add_func("/lives-on", test_worker_lives_on);
+    g_test_add_func("/used-as-fresh", test_used_as_fresh);
     return g_test_run();
 }

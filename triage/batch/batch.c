@@ -38,7 +38,7 @@ static bool fits_with(const Program *program, const Program *shared)
         const Entity *namesake = scope_find(shared->scope, entity->name);
         if ((namesake && !g_str_equal(namesake->text, entity->text)) || entity->kind == ENTITY_OTHER ||
             entity->kind == ENTITY_METADATA || g_str_has_prefix(entity->name, "@case") ||
-            (entity->kind == ENTITY_GLOBAL && strchr(entity->text + 1, '@'))) {
+            program_is_function_mentioned(program, entity)) {
             return false;
         }
     }
@@ -86,8 +86,9 @@ static Merged merge(const GPtrArray *programs, const guint *indices, guint count
 static GPtrArray *share_hits(const BatchPlan *plan, const Merged *merged, const Outcome *outcome)
 {
     size_t size = 0;
-    const CoverageHit *hits =
-        plan->flags & COMPILE_COVERAGE && outcome->output ? g_bytes_get_data(outcome->output, &size) : NULL;
+    const CoverageHit *hits = plan->request.flags & COMPILE_COVERAGE && outcome->output
+                                  ? g_bytes_get_data(outcome->output, &size)
+                                  : NULL;
     GPtrArray *shares = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint i = 0; i < merged->width; i++) {
         g_ptr_array_add(shares, g_array_new(FALSE, FALSE, sizeof(CoverageHit)));
@@ -127,7 +128,7 @@ static bool report_successes(const BatchPlan *plan, const GPtrArray *programs, c
 {
     g_autoptr(GPtrArray) shares = share_hits(plan, merged, outcome);
     /* There are no hits after a crash, or if the failure came before instruction selection. */
-    bool is_hint_enough = plan->is_screening && (!(plan->flags & COMPILE_COVERAGE) ||
+    bool is_hint_enough = plan->is_screening && (!(plan->request.flags & COMPILE_COVERAGE) ||
                                                  (outcome->output && g_bytes_get_size(outcome->output)));
     for (guint i = 0; i < count; i++) {
         guint index = merged->indices[i];
@@ -155,15 +156,13 @@ static guint find_suspect(const Merged *merged, const Outcome *outcome)
  */
 static Outcome *compile(const BatchPlan *plan, const Merged *merged)
 {
-    Limits limits = compiler_limits(plan->compiler);
-    unsigned extra_ms = merged->width > 1 ? merged->text->len / BYTES_PER_MS : 0;
-    bool is_hasty = merged->width > 1 && compiler_is_impatient(plan->compiler);
-    compiler_set_limits(plan->compiler, (Limits){limits.timeout_ms + extra_ms, limits.memory_mb,
-                                                 is_hasty ? limits.timeout_ms : 0});
-    Outcome *outcome = compiler_compile(plan->compiler, plan->target, merged->text->str,
-                                        plan->flags | (is_hasty ? COMPILE_PROGRESS : 0));
-    compiler_set_limits(plan->compiler, limits);
-    return outcome;
+    Request request = plan->request;
+    if (merged->width > 1 && request.limits.full_timeout_ms) {
+        request.limits.function_timeout_ms = request.limits.timeout_ms;
+        request.flags |= request.oracles ? 0 : COMPILE_PROGRESS;
+    }
+    request.limits.timeout_ms += merged->width > 1 ? merged->text->len / BYTES_PER_MS : 0;
+    return oracle_ask(&request, merged->text->str);
 }
 
 /* Gives the failing function its own name back. */
@@ -188,9 +187,9 @@ static void restore_name(Outcome *outcome, const Program *program)
  */
 static bool needs_retrial(const BatchPlan *plan, const Outcome *outcome)
 {
-    bool is_own_hang = outcome->kind == KIND_HANG && compiler_is_impatient(plan->compiler);
-    return (outcome->kind >= KIND_ASSERTION && !is_own_hang) ||
-           target_backend(plan->target)->needs_new_machine;
+    bool is_own_hang = outcome->kind == KIND_HANG && plan->request.limits.full_timeout_ms;
+    return ((kind_is_crash(outcome->kind) || outcome->kind == KIND_BAD_OUTPUT) && !is_own_hang) ||
+           target_backend(&plan->request.target)->needs_new_machine;
 }
 
 static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GArray *pending, guint width,

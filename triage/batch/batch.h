@@ -1,9 +1,9 @@
 /* Compiles many programs, as many to a module as their failures allow, and tells how each one ended. */
 #pragma once
 
-#include "codegen/compiler.h"
 #include "codegen/coverage/coverage.h"
 #include "ir/program.h"
+#include "triage/oracle/oracle.h"
 
 typedef struct {
     guint index;
@@ -16,9 +16,7 @@ typedef struct {
 typedef bool (*BatchCallback)(const BatchResult *result, void *context);
 
 typedef struct {
-    Compiler *compiler;
-    const Target *target;
-    CompileFlags flags;
+    Request request;
     guint first_width; /* programs in the first module; it then adapts */
     BatchCallback callback;
     void *context;

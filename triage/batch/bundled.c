@@ -49,7 +49,7 @@ static void free_group(gpointer data)
 /* A crash on the screen may be the work of the printer that ends the shortened pipeline. */
 static bool is_final(const Bundling *bundling, const Outcome *failure)
 {
-    return !bundling->batch.is_screening || (failure && failure->kind < KIND_ASSERTION);
+    return !bundling->batch.is_screening || (failure && !kind_is_crash(failure->kind));
 }
 
 static void deliver(const Bundling *bundling, const BatchResult *result)
@@ -134,7 +134,7 @@ static void form_groups(Bundling *bundling, GArray *indices)
     for (guint i = 0; i < indices->len; i++) {
         const Program *program = bundling->programs->pdata[INDEX(indices, i)];
         if (!open || !bundle_add(open->bundle, program)) {
-            open = g_memdup2(&(Group){bundle_new(target_backend(bundling->batch.target),
+            open = g_memdup2(&(Group){bundle_new(target_backend(&bundling->batch.request.target),
                                                  bundling->plan->choose_next_step != NULL),
                                       new_indices()},
                              sizeof(Group));
@@ -159,9 +159,9 @@ static void compile_bundled(Bundling *bundling, GArray *indices)
     bundling->inputs = inputs;
     bundling->left = g_array_set_size(indices, 0);
     const BatchPlan *stage = &bundling->batch;
-    batch_compile(&(BatchPlan){stage->compiler, stage->target, stage->flags, BUNDLES_PER_MODULE,
-                               report_bundle, bundling, stage->is_screening},
-                  programs);
+    batch_compile(
+        &(BatchPlan){stage->request, BUNDLES_PER_MODULE, report_bundle, bundling, stage->is_screening},
+        programs);
 }
 
 /*
@@ -171,10 +171,10 @@ static void compile_bundled(Bundling *bundling, GArray *indices)
 static void screen(Bundling *bundling, GArray *indices)
 {
     const BundledPlan *plan = bundling->plan;
-    Target shortened = *plan->batch.target;
-    shortened.flags = text_intern("-stop-before=finalize-isel");
-    bundling->batch.target = &shortened;
-    bundling->batch.flags = plan->choose_next_step ? plan->batch.flags : 0;
+    Request *request = &bundling->batch.request;
+    request->target.flags = text_intern("-stop-before=finalize-isel");
+    request->flags = plan->choose_next_step ? request->flags : 0;
+    request->oracles = 0;
     bundling->batch.is_screening = true;
     if (plan->choose_next_step && plan->failure_rate * TYPICAL_SCOUTED_MEMBERS < 1) {
         compile_bundled(bundling, indices);
@@ -202,10 +202,10 @@ static void report_combinations(Bundling *bundling)
 
 void bundled_compile(const BundledPlan *plan, const GPtrArray *programs)
 {
-    const Target *target = plan->batch.target;
+    const Target *target = &plan->batch.request.target;
     /* Without the probe a bundle's coverage would have no owner. */
-    bool bundles =
-        !(plan->batch.flags & COMPILE_COVERAGE) || !compiler_probe_problem(plan->batch.compiler, target);
+    bool bundles = !(plan->batch.request.flags & COMPILE_COVERAGE) ||
+                   !compiler_coverage_problem(plan->batch.request.compiler, target, SOURCE_MATCHER);
     bool screens = bundles && target_backend(target)->has_costly_functions && !target->flags;
     bool is_safe =
         bundles && plan->failure_rate * TYPICAL_MEMBERS < 1 && !(screens && plan->choose_next_step);
@@ -227,11 +227,9 @@ void bundled_compile(const BundledPlan *plan, const GPtrArray *programs)
     if (screens) {
         screen(&bundling, pending);
         /* Few hangs are left by now, and a bundle of long expansions must not be taken for one. */
-        Limits limits = compiler_limits(plan->batch.compiler);
-        compiler_set_limits(plan->batch.compiler,
-                            (Limits){limits.timeout_ms * SCREENED_PATIENCE, limits.memory_mb});
+        bundling.batch.request.limits.timeout_ms *= SCREENED_PATIENCE;
         compile_bundled(&bundling, to_bundle);
-        compiler_set_limits(plan->batch.compiler, limits);
+        bundling.batch = plan->batch;
     }
     const GArray *left = screens ? to_bundle : pending;
     compile_alone(&bundling, g_array_append_vals(alone, left->data, left->len));

@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "generator/build/extract.h"
-#include "ir/syntax.h"
+#include "ir/attributes.h"
 #include "triage/batch/batch.h"
 #include "triage/check/stand_in.h"
-#include "triage/reduce/passes.h"
+
 #include "triage/reduce/reduce.h"
 
 #include <string.h>
@@ -19,8 +19,7 @@ enum {
 };
 
 typedef struct {
-    Compiler *compiler;
-    const Target *target;
+    const Request *request;
     const Program *module;
     FaultCallback callback;
     void *context;
@@ -47,8 +46,7 @@ static bool note_failure(const BatchResult *result, void *context)
     Verdicts *verdicts = context;
     if (result->failure && kind_is_failure(result->failure->kind)) {
         verdicts->failures[result->index] =
-            failure_new(verdicts->search->compiler, verdicts->search->target,
-                        verdicts->programs->pdata[result->index], result->failure);
+            failure_new(verdicts->search->request, verdicts->programs->pdata[result->index], result->failure);
     }
     return true;
 }
@@ -57,7 +55,7 @@ static bool note_failure(const BatchResult *result, void *context)
 static Failure **compile_all(const Search *search, const GPtrArray *programs)
 {
     Verdicts verdicts = {search, programs, g_new0(Failure *, programs->len)};
-    batch_compile(&(BatchPlan){search->compiler, search->target, 0, 8, note_failure, &verdicts}, programs);
+    batch_compile(&(BatchPlan){*search->request, 8, note_failure, &verdicts}, programs);
     return verdicts.failures;
 }
 
@@ -66,9 +64,8 @@ static Failure *compile_patched(const Search *search, const Program *program)
 {
     g_autoptr(Program) patched = stand_ins_apply(search->stand_ins, program, search->removed);
     g_autofree char *text = program_text(patched);
-    g_autoptr(Outcome) outcome = compiler_compile(search->compiler, search->target, text, 0);
-    return kind_is_failure(outcome->kind) ? failure_new(search->compiler, search->target, patched, outcome)
-                                          : NULL;
+    g_autoptr(Outcome) outcome = oracle_ask(search->request, text);
+    return kind_is_failure(outcome->kind) ? failure_new(search->request, patched, outcome) : NULL;
 }
 
 static void report(const Search *search, const Failure *failure, const Place *place)
@@ -81,11 +78,11 @@ static void report(const Search *search, const Failure *failure, const Place *pl
 static char *shape_at(const Search *search, const Place *place)
 {
     if (!stand_ins_can_remove(place->instruction) ||
-        syntax_most_lanes(place->instruction->text, G_MAXUINT) > LONG_VECTOR_LANES ||
+        instruction_has_type(place->instruction, type_is_long_vector) ||
         g_hash_table_contains(search->removed, place->instruction)) {
         return NULL;
     }
-    g_autofree char *group = text_capture(place->function->suffix, "(#\\d+)");
+    const char *group = attributes_group_of(place->function->suffix);
     g_autofree char *shape = instruction_shape(place->instruction);
     return g_strconcat(shape, " in ", group, NULL);
 }
@@ -100,7 +97,7 @@ static void try_new_shapes(Search *search, const Program *unit)
             g_hash_table_insert(search->alone, g_strdup(shape), NULL);
             g_ptr_array_add(shapes, g_steal_pointer(&shape));
             g_ptr_array_add(programs, extract_instruction(unit, at.function, at.instruction,
-                                                          target_backend(search->target), false));
+                                                          target_backend(&search->request->target), false));
         }
     }
     g_autofree Failure **failures = compile_all(search, programs);
@@ -392,14 +389,13 @@ static Program *examine_functions(Search *search)
     return rest;
 }
 
-bool all_failures_find(Compiler *compiler, const Target *target, const Program *module,
-                       FaultCallback callback, void *context)
+bool all_failures_find(const Request *request, const Program *module, FaultCallback callback, void *context)
 {
-    g_autoptr(StandIns) stand_ins = stand_ins_new(compiler, target, module);
+    g_autoptr(StandIns) stand_ins = stand_ins_new(request, module);
     g_autoptr(GHashTable) alone =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)failure_free);
     g_autoptr(GHashTable) removed = g_hash_table_new(NULL, NULL);
-    Search search = {compiler, target, module, callback, context, stand_ins, alone, removed, true};
+    Search search = {request, module, callback, context, stand_ins, alone, removed, true};
     g_autoptr(Program) rest = examine_functions(&search);
     Failure *failure = compile_patched(&search, rest);
     if (failure) {

@@ -16,5 +16,4 @@ typedef struct {
 typedef void (*FaultCallback)(const Fault *fault, void *context);
 
 /* False if a failure could not be taken out, so that others may hide behind it. */
-bool all_failures_find(Compiler *compiler, const Target *target, const Program *module,
-                       FaultCallback callback, void *context);
+bool all_failures_find(const Request *request, const Program *module, FaultCallback callback, void *context);

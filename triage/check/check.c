@@ -75,8 +75,7 @@ static bool take_in(const CheckPlan *plan, GPtrArray *found, GPtrArray *known, G
         const Case *one = diagnosis->one;
         Diagnosis *counterpart = find_counterpart(known, newer, diagnosis);
         bool is_surveyed = plan->compilers->len > 1 && (plan->store || !counterpart);
-        if (is_surveyed &&
-            !try_case_on_each(plan->compilers, &one->target, one->ir, diagnosis->results, error)) {
+        if (is_surveyed && !try_case_on_each(plan->compilers, one, diagnosis->results, error)) {
             return false;
         }
         if (is_too_new(diagnosis)) {
@@ -102,12 +101,14 @@ static bool take_in(const CheckPlan *plan, GPtrArray *found, GPtrArray *known, G
 static GPtrArray *diagnose_on(const CheckPlan *plan, Compiler *compiler, Source *source, GPtrArray *remarks,
                               GError **error)
 {
+    Request request;
     if (!source_choose_target(source, compiler, plan->chosen, error) ||
-        !source_read(source, compiler, error)) {
+        !source_read(source, compiler, error) ||
+        !source_request(source, compiler, plan->oracles, &request, error)) {
         return NULL;
     }
     char *remark = NULL;
-    GPtrArray *found = diagnose(compiler, source, plan->validates, &remark, error);
+    GPtrArray *found = diagnose(&request, source, &remark, error);
     if (remark) {
         g_ptr_array_add(remarks, remark);
     }

@@ -7,8 +7,8 @@
 typedef struct {
     const GPtrArray *compilers;
     const Target *chosen; /* as for source_choose_target() */
-    bool validates;
-    Store *store; /* may be NULL */
+    const char *oracles;  /* as for source_request() */
+    Store *store;         /* may be NULL */
     const char *campaign;
     /* The options that make `triage lower` choose the same LLVM and target. */
     char *(*spell_options)(const void *context, const Compiler *compiler, const Target *target);

@@ -1,6 +1,7 @@
 #include "triage/check/demangle.h"
 
 #include "base/text.h"
+#include "codegen/llvm.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

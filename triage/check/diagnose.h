@@ -5,8 +5,6 @@
 #include "reports/diagnostics.h"
 #include "triage/input/source.h"
 
-/*
- * An array of Diagnosis for a source that has been read. With `validates`, output that the target's validator
- * rejects is a failure too. *remark is set, for the caller to free, if the list may be short.
- */
-GPtrArray *diagnose(Compiler *compiler, const Source *source, bool validates, char **remark, GError **error);
+/* An array of Diagnosis for a source that has been read. *remark is set, for the caller to free, if the list
+ * may be short. */
+GPtrArray *diagnose(const Request *request, const Source *source, char **remark, GError **error);

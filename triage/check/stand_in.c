@@ -1,9 +1,10 @@
 #include "triage/check/stand_in.h"
 
-#include "triage/reduce/passes.h"
+#include "ir/attributes.h"
+#include "triage/oracle/oracle.h"
 
 #include "base/text.h"
-#include "ir/edit.h"
+#include "generator/build/extract.h"
 #include "ir/syntax.h"
 
 #include <stdlib.h>
@@ -17,8 +18,7 @@ typedef struct {
 } Sink;
 
 struct StandIns {
-    Compiler *compiler;
-    const Target *target;
+    const Request *request;
     const Program *module;
     bool has_typed_pointers;
     GHashTable *sinks; /* by Type */
@@ -36,15 +36,15 @@ static void free_sink(gpointer data)
 static bool is_pure_call(const Program *module, const Instruction *call)
 {
     const Entity *declaration = scope_find(module->scope, call->callee);
-    g_autofree char *name = declaration ? text_capture(declaration->text, "\\) .*?(#\\d+)") : NULL;
-    const Entity *group = scope_find(module->scope, name);
-    return group && text_matches(group->text, "\\b(?:readnone|memory\\(none\\))");
+    const char *attributes = declaration ? declaration->attributes : "";
+    return attributes_find(module->scope, attributes, "readnone") ||
+           attributes_find(module->scope, attributes, "memory(none)");
 }
 
 static bool has_effect(const Program *module, const Instruction *instruction)
 {
     return !instruction->name || instruction_is_terminator(instruction) ||
-           instruction_is_atomic(instruction) || g_str_has_prefix(instruction->text, "load volatile") ||
+           instruction_is_atomic(instruction) || instruction->flags & FLAG_VOLATILE ||
            (instruction_is(instruction, "call") && !is_pure_call(module, instruction));
 }
 
@@ -76,16 +76,11 @@ static void mark_live(StandIns *stand_ins, const Function *function)
     }
 }
 
-StandIns *stand_ins_new(Compiler *compiler, const Target *target, const Program *module)
+StandIns *stand_ins_new(const Request *request, const Program *module)
 {
     StandIns *stand_ins = g_new0(StandIns, 1);
-    g_autofree char *text = program_text(module);
-    *stand_ins = (StandIns){compiler,
-                            target,
-                            module,
-                            text_matches(text, "^[^\"*\\n]*+\\*"),
-                            g_hash_table_new_full(NULL, NULL, NULL, free_sink),
-                            g_hash_table_new(NULL, NULL)};
+    *stand_ins = (StandIns){request, module, program_has_typed_pointers(module),
+                            g_hash_table_new_full(NULL, NULL, NULL, free_sink), g_hash_table_new(NULL, NULL)};
     for (guint f = 0; f < module->functions->len; f++) {
         mark_live(stand_ins, PROGRAM_FUNCTION(module, f));
     }
@@ -112,7 +107,7 @@ bool stand_ins_is_live(const StandIns *stand_ins, const Instruction *instruction
 /* A stand-in must not bring a failure of its own. */
 static bool sink_compiles(const StandIns *stand_ins, const Sink *sink, const Type *type)
 {
-    const Backend *backend = target_backend(stand_ins->target);
+    const Backend *backend = target_backend(&stand_ins->request->target);
     g_autofree char *text = g_strdup_printf(
         "%s\ndefine %s void @f() {\n%%v = load volatile %s, %s\nstore volatile %s %%v, %s\nret void\n}\n",
         sink->declaration, backend->has_only_kernels ? backend->kernel_convention : "", type->text,
@@ -120,7 +115,7 @@ static bool sink_compiles(const StandIns *stand_ins, const Sink *sink, const Typ
     g_autoptr(Program) program = program_parse(text);
     edit_import(program, stand_ins->module, type->text);
     g_autofree char *ir = program_text(program);
-    g_autoptr(Outcome) outcome = compiler_compile(stand_ins->compiler, stand_ins->target, ir, 0);
+    g_autoptr(Outcome) outcome = oracle_ask(stand_ins->request, ir);
     return outcome->kind == KIND_OK;
 }
 
@@ -129,8 +124,8 @@ static const char *sink_address(StandIns *stand_ins, Program *program, const Typ
 {
     Sink *sink = g_hash_table_lookup(stand_ins->sinks, type);
     if (!sink) {
-        const char *spaces = target_backend(stand_ins->target)->address_spaces;
-        unsigned long space = spaces ? strtoul(spaces, NULL, 10) : 0;
+        unsigned long space =
+            extract_result_pointer(target_backend(&stand_ins->request->target))->address_space;
         guint number = g_hash_table_size(stand_ins->sinks);
         bool is_typed = stand_ins->has_typed_pointers;
         sink = g_new0(Sink, 1);
@@ -140,8 +135,7 @@ static const char *sink_address(StandIns *stand_ins, Program *program, const Typ
                                             type->is_scalable ? "i8" : type->text);
         sink->address = g_strdup_printf("%s addrspace(%lu)%s %s", is_typed ? type->text : "ptr", space,
                                         is_typed ? "*" : "", name);
-        sink->compiles = syntax_most_lanes(type->text, G_MAXUINT) <= LONG_VECTOR_LANES &&
-                         sink_compiles(stand_ins, sink, type);
+        sink->compiles = !type_is_long_vector(type) && sink_compiles(stand_ins, sink, type);
         g_hash_table_insert(stand_ins->sinks, (gpointer)type, sink);
     }
     if (sink->compiles) {

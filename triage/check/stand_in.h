@@ -13,7 +13,7 @@
 typedef struct StandIns StandIns;
 
 /* It works on `module` and on programs that share its instructions. All arguments are borrowed. */
-StandIns *stand_ins_new(Compiler *compiler, const Target *target, const Program *module);
+StandIns *stand_ins_new(const Request *request, const Program *module);
 void stand_ins_free(StandIns *stand_ins);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StandIns, stand_ins_free)
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "generator/catalogue/trial.h"
+#include "ir/scan.h"
 
 #include <string.h>
 
@@ -14,20 +15,6 @@ static void declare_job(Job *job)
         g_autofree char *signature = trial_signature(&trial);
         g_string_append(job->output, signature ? signature : "");
     }
-}
-
-static char *own_declaration(const char *module_text, const char *name)
-{
-    g_autofree char *needle = g_strconcat("@", name, "(", NULL);
-    g_auto(GStrv) lines = g_strsplit(module_text, "\n", -1);
-    char *call = NULL;
-    for (char **line = lines; *line; line++) {
-        /* Newer LLVMs need no declaration, and then the call has the signature. */
-        if (strstr(*line, needle) && (!call || g_str_has_prefix(*line, "declare"))) {
-            call = *line;
-        }
-    }
-    return call ? g_strstrip(g_strdup(call)) : NULL;
 }
 
 char *mismatch_explain(Compiler *compiler, const char *message, const char *module_text)
@@ -43,7 +30,7 @@ char *mismatch_explain(Compiler *compiler, const char *message, const char *modu
     }
     g_autoptr(GBytes) input = g_bytes_new(name, strlen(name));
     g_autoptr(Outcome) outcome = compiler_run(compiler, NULL, declare_job, NULL, input, 0);
-    g_autofree char *own = own_declaration(module_text, name);
+    g_autofree char *own = scan_declaration(module_text, name);
     if (!*outcome_text(outcome)) {
         return NULL;
     }

@@ -4,17 +4,17 @@
 #include "base/text.h"
 #include "codegen/module.h"
 #include "codegen/target/machine.h"
-#include "ir/edit.h"
+#include "ir/scan.h"
+#include "ir/simplify.h"
 #include "ir/syntax.h"
 #include "triage/input/mismatch.h"
 #include "triage/input/run_line.h"
+#include "triage/oracle/oracle.h"
 
 #include <string.h>
 
 enum {
-    BYTES_PER_LIMIT = 500000, /* of IR, which get the time of one small case */
-    MEMORY_PER_BYTE = 64,
-    MAX_VALUES = 64,
+
     MAX_LANES = 4096,
 };
 
@@ -55,19 +55,24 @@ GBytes *source_module(const Source *source)
                                                : g_bytes_ref(source->bytes);
 }
 
-Limits source_limits(const Source *source, Limits limits)
+bool source_request(const Source *source, Compiler *compiler, const char *chosen, Request *request,
+                    GError **error)
 {
-    size_t size = source->text ? strlen(source->text) : g_bytes_get_size(source->bytes);
-    guint64 timeout_ms = limits.timeout_ms + (guint64)limits.timeout_ms * (size / BYTES_PER_LIMIT);
-    return (Limits){MIN(timeout_ms, G_MAXINT), limits.memory_mb + (size >> 20) * MEMORY_PER_BYTE};
+    g_autofree char *own = text_capture(source_own_text(source), "^; ORACLE +(.*\\S)");
+    *request = compiler_request(compiler, &source->target);
+    request->flags = COMPILE_FRESH;
+    if (!oracle_choose(chosen ? chosen : own ? own : "none", request, error)) {
+        g_prefix_error(error, "%s: ", source->path);
+        return false;
+    }
+    return true;
 }
 
 static bool read_through_llvm(Source *source, Compiler *compiler, const Target *target, GError **error)
 {
-    Limits limits = compiler_limits(compiler);
-    compiler_set_limits(compiler, source_limits(source, limits));
+
     g_autoptr(Outcome) outcome = compiler_run(compiler, target, module_read_job, NULL, source->bytes, 0);
-    compiler_set_limits(compiler, limits);
+
     if (outcome->kind == KIND_OK) {
         g_free(source->text);
         source->text = g_strdup(outcome_text(outcome));
@@ -87,23 +92,6 @@ static bool read_through_llvm(Source *source, Compiler *compiler, const Target *
     return error_set(error, "%s: invalid IR: %s%s%s", source->path, message, explanation ? "\n" : "",
                      explanation ? explanation : "");
 }
-
-/* The distinct values of a function attribute, of which `pattern` captures the value. */
-static GStrv attribute_values(const char *text, const char *pattern)
-{
-    g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(text_regex(pattern), text, 0, &match);
-         g_match_info_matches(match) && values->len < MAX_VALUES; g_match_info_next(match, NULL)) {
-        g_autofree char *value = g_match_info_fetch(match, 1);
-        if (!g_ptr_array_find(values, text_intern(value), NULL)) {
-            g_ptr_array_add(values, (gpointer)text_intern(value));
-        }
-    }
-    return g_strdupv((char **)values->pdata);
-}
-
-#define ATTRIBUTE(key) "^[ \\t]*(?:attributes #|define ).*\"" key "\"=\"([^\"]+)\""
 
 /* Of a list of features, those that this LLVM knows: it would only warn of the others. */
 static const char *known_features(Compiler *compiler, const Target *target, const char *list)
@@ -132,7 +120,7 @@ static void borrow_attributes(Source *source, Compiler *compiler, const char *te
     }
     source->is_cpu_borrowed = !target->cpu;
     target->cpu = target->cpu ? target->cpu : text_intern(cpu);
-    g_auto(GStrv) lists = attribute_values(text, ATTRIBUTE("target-features"));
+    g_auto(GStrv) lists = scan_target_attribute(text, true);
     Target whole = *target;
     if (!target->features && lists[0] && target_backend(target)->has_one_subtarget) {
         g_autofree char *others = text_replace(lists[0], "(?:^|,)\\+sm_\\w+", "");
@@ -145,7 +133,7 @@ static void borrow_attributes(Source *source, Compiler *compiler, const char *te
 
 static bool take_attributes(Source *source, Compiler *compiler, const char *text, GError **error)
 {
-    g_auto(GStrv) cpus = attribute_values(text, ATTRIBUTE("target-cpu"));
+    g_auto(GStrv) cpus = scan_target_attribute(text, false);
     /* LLVM would only warn, and compile the function for its oldest CPU. */
     for (char **cpu = cpus; *cpu; cpu++) {
         if (!machine_validate(compiler, &(Target){.triple = source->target.triple, .cpu = text_intern(*cpu)},
@@ -176,7 +164,7 @@ bool source_choose_target(Source *source, Compiler *compiler, const Target *chos
                          "square of their number",
                          source->path, lanes, MAX_LANES);
     }
-    g_autofree char *triple = text_capture(text, "^[ \\t]*target\\s+triple\\s*=\\s*\"([^\"]+)\"");
+    g_autofree char *triple = scan_triple(text);
     g_autofree char *flag = triple ? g_strconcat("-mtriple=", triple, NULL) : NULL;
     Target target = {0};
     if (!chosen->triple && !target_apply_arguments(&target, (char *[]){flag, NULL}, error)) {
@@ -216,7 +204,7 @@ bool source_read(Source *source, Compiler *compiler, GError **error)
     }
     if (source->target.overrides_attributes) {
         g_autofree char *text = source->text;
-        source->text = edit_text_without_cpu(text);
+        source->text = simplify_text_without_cpu(text);
     }
     return true;
 }

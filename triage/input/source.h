@@ -32,7 +32,8 @@ GBytes *source_module(const Source *source);
 bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error);
 /* Parses and verifies it for its target, if it has one. Text that does not parse is ERROR_UNAVAILABLE. */
 bool source_read(Source *source, Compiler *compiler, GError **error);
-/* The limits are meant for small cases. These are for the whole source, and grow with it. */
-Limits source_limits(const Source *source, Limits limits);
+/* For a fresh worker, with the oracles that `chosen` lists, or if that is NULL the file's `; ORACLE` line. */
+bool source_request(const Source *source, Compiler *compiler, const char *chosen, Request *request,
+                    GError **error);
 /* Opens, chooses the target and reads. */
 Source *source_load(const char *path, Compiler *compiler, const Target *chosen, GError **error);

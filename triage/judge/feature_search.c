@@ -2,23 +2,22 @@
 
 #include "base/text.h"
 #include "codegen/target/machine.h"
-#include "codegen/validate.h"
+#include "triage/oracle/oracle.h"
 
 #include <string.h>
 
 typedef struct {
-    Compiler *compiler;
-    const Target *target;
+    Request request;
     const Backend *backend;
     const char *ir;
     GPtrArray *levels; /* interned, lowest first; empty if the back end has no version feature */
-    bool validates;    /* what the target's validator rejects does not count as compiled */
+
 } Search;
 
-static Search search_new(Compiler *compiler, const Target *target, const char *ir)
+static Search search_new(const Request *request, const char *ir)
 {
-    Search search = {compiler, target, target_backend(target), ir, g_ptr_array_new()};
-    g_auto(GStrv) features = machine_features(compiler, target);
+    Search search = {*request, target_backend(&request->target), ir, g_ptr_array_new()};
+    g_auto(GStrv) features = machine_features(request->compiler, &request->target);
     for (char **feature = features; search.backend->level_feature && *feature; feature++) {
         if (g_str_has_prefix(*feature, search.backend->level_feature)) {
             g_ptr_array_add(search.levels, (gpointer)text_intern(*feature));
@@ -35,11 +34,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
 static bool compiles(const Search *search, const Target *target)
 {
-    g_autoptr(Outcome) outcome = compiler_compile(search->compiler, target, search->ir, 0);
-    g_auto(Validation) validation = search->validates && outcome->kind == KIND_OK
-                                        ? validate_module(search->compiler, target, search->ir)
-                                        : (Validation){VALIDATION_NONE};
-    return outcome->kind == KIND_OK && validation.status != VALIDATION_REJECTED;
+    Request request = search->request;
+    request.target = *target;
+    g_autoptr(Outcome) outcome = oracle_ask(&request, search->ir);
+    return outcome->kind == KIND_OK || oracle_gave_no_answer(outcome);
 }
 
 /* Adds features, in the place of those that start with `replaced` if that is given. */
@@ -66,14 +64,14 @@ static Target at_level(const Search *search, const Target *target, guint level)
 /* Tries a CPU with the highest version. If that compiles, *found has the least that does. */
 static bool try_cpu(const Search *search, const char *cpu, bool prefers_own_level, Target *found)
 {
-    Target own = *search->target;
+    Target own = search->request.target;
     own.cpu = text_intern(cpu);
     guint count = search->levels->len;
     *found = count ? at_level(search, &own, count - 1) : own;
     if (!compiles(search, found)) {
         return false;
     }
-    if (count && prefers_own_level && own.cpu != search->target->cpu && compiles(search, &own)) {
+    if (count && prefers_own_level && own.cpu != search->request.target.cpu && compiles(search, &own)) {
         *found = own;
         return true;
     }
@@ -93,7 +91,7 @@ static bool try_cpu(const Search *search, const char *cpu, bool prefers_own_leve
 /* Those of the library's CPUs that are worth a try, oldest first. */
 static GPtrArray *list_cpus(const Search *search, bool wants_every)
 {
-    g_auto(GStrv) all = machine_cpus(search->compiler, search->target);
+    g_auto(GStrv) all = machine_cpus(search->request.compiler, &search->request.target);
     g_auto(GStrv) usual =
         g_strsplit(search->backend->main_cpus && !wants_every ? search->backend->main_cpus : "", " ", -1);
     GPtrArray *cpus = g_ptr_array_new();
@@ -109,7 +107,7 @@ static GPtrArray *list_cpus(const Search *search, bool wants_every)
 static bool find_cpu(const Search *search, bool wants_every, Target *found)
 {
     g_autoptr(GPtrArray) cpus = list_cpus(search, wants_every);
-    const char *own = search->target->cpu ? search->target->cpu : "";
+    const char *own = search->request.target.cpu ? search->request.target.cpu : "";
     guint newer = 0;
     if (g_ptr_array_find(cpus, own, &newer)) {
         g_ptr_array_remove_index(cpus, newer);
@@ -165,7 +163,7 @@ static Target without_restrictions(const Target *target)
  * own. */
 static void restore_restrictions(const Search *search, Target *found)
 {
-    g_auto(GStrv) features = g_strsplit(search->target->features, ",", -1);
+    g_auto(GStrv) features = g_strsplit(search->request.target.features, ",", -1);
     for (char **feature = features; *feature; feature++) {
         for (int way = 0; restricts(*feature) && way < 2; way++) {
             g_autofree char *spelt = g_strconcat(way == (**feature == '+') ? "-" : "+", *feature + 1, NULL);
@@ -180,20 +178,20 @@ static void restore_restrictions(const Search *search, Target *found)
 
 static bool find_features(const Search *search, Target *found)
 {
-    g_auto(GStrv) known = machine_features(search->compiler, search->target);
+    g_auto(GStrv) known = machine_features(search->request.compiler, &search->request.target);
     g_auto(GStrv) sets =
         g_strsplit(search->backend->feature_sets ? search->backend->feature_sets : "", " ", -1);
     for (char **set = sets; *set; set++) {
         g_auto(GStrv) parts = g_strsplit(*set, ":", 2);
-        *found = with_features(search->target, parts[1] ? parts[1] : parts[0], NULL);
+        *found = with_features(&search->request.target, parts[1] ? parts[1] : parts[0], NULL);
         found->cpu = parts[1] ? text_intern(parts[0]) : found->cpu;
-        if (machine_validate(search->compiler, found, NULL) && compiles(search, found)) {
+        if (machine_validate(search->request.compiler, found, NULL) && compiles(search, found)) {
             return true;
         }
     }
     /* A GPU's features describe the hardware: adding one gives code that no chip runs. */
     for (char **added = known; !search->backend->is_gpu && *added; added++) {
-        *found = with_features(search->target, *added, NULL);
+        *found = with_features(&search->request.target, *added, NULL);
         if (is_worth_adding(*added) && compiles(search, found)) {
             return true;
         }
@@ -206,14 +204,14 @@ static bool try_extensions(const Search *search, const char *added, Target *foun
     g_autofree char *pattern = g_strdup_printf("^-%s=(.+)", search->backend->extension_flag + 1);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    bool has_own =
-        search->target->flags && g_regex_match(regex, search->target->flags, 0, &match) && *added == '+';
+    bool has_own = search->request.target.flags &&
+                   g_regex_match(regex, search->request.target.flags, 0, &match) && *added == '+';
     g_autofree char *own = has_own ? g_match_info_fetch(match, 1) : NULL;
     g_autofree char *flag =
         g_strdup_printf("%s=%s%s%s", search->backend->extension_flag, own ? own : "", own ? "," : "", added);
-    *found = *search->target;
+    *found = search->request.target;
     return target_apply_arguments(found, (char *[]){flag, NULL}, NULL) &&
-           machine_validate(search->compiler, found, NULL) && compiles(search, found);
+           machine_validate(search->request.compiler, found, NULL) && compiles(search, found);
 }
 
 /* The error often names the extension. Otherwise the usual ones are tried, and lastly all together. */
@@ -223,7 +221,7 @@ static bool find_extension(const Search *search, Target *found)
     if (!try_extensions(search, "all", &with_all)) {
         return false;
     }
-    g_autoptr(Outcome) outcome = compiler_compile(search->compiler, search->target, search->ir, 0);
+    g_autoptr(Outcome) outcome = oracle_ask(&search->request, search->ir);
     g_autofree char *named = text_capture(outcome->log, "\\b(SPV_\\w+)");
     g_autofree char *list = g_strjoin(" ", named ? named : "", search->backend->extensions, NULL);
     g_auto(GStrv) names = g_strsplit(g_strstrip(list), " ", -1);
@@ -239,11 +237,11 @@ static bool find_extension(const Search *search, Target *found)
 
 static bool compiles_on_newest(const Search *search)
 {
-    g_auto(GStrv) known = machine_cpus(search->compiler, search->target);
+    g_auto(GStrv) known = machine_cpus(search->request.compiler, &search->request.target);
     g_auto(GStrv) newest = g_strsplit(search->backend->newest_cpus, " ", -1);
     bool knows_all = true;
     for (char **cpu = newest; *cpu; cpu++) {
-        Target changed = *search->target;
+        Target changed = search->request.target;
         changed.cpu = text_intern(*cpu);
         knows_all = knows_all && g_strv_contains((const char *const *)known, *cpu);
         if (!knows_all || compiles(search, &changed)) {
@@ -253,10 +251,9 @@ static bool compiles_on_newest(const Search *search)
     return false;
 }
 
-static bool find_any(Compiler *compiler, const Target *target, const char *ir, SearchEffort effort,
-                     Target *found)
+static bool find_any(const Request *request, const char *ir, SearchEffort effort, Target *found)
 {
-    g_auto(Search) search = search_new(compiler, target, ir);
+    g_auto(Search) search = search_new(request, ir);
     const Backend *backend = search.backend;
     if (backend->extension_flag) {
         return find_extension(&search, found);
@@ -267,35 +264,35 @@ static bool find_any(Compiler *compiler, const Target *target, const char *ir, S
     if (effort == SEARCH_EVERY) {
         return backend->main_cpus && find_cpu(&search, true, found);
     }
-    if (search.levels->len && try_cpu(&search, target->cpu, true, found)) {
+    if (search.levels->len && try_cpu(&search, request->target.cpu, true, found)) {
         return true;
     }
     return backend->is_gpu ? find_cpu(&search, false, found) || find_features(&search, found)
                            : find_features(&search, found) || find_cpu(&search, false, found);
 }
 
-static bool find_without_restrictions(Compiler *compiler, const Target *target, const char *ir,
-                                      SearchEffort effort, Target *found)
+static bool find_without_restrictions(const Request *request, const char *ir, SearchEffort effort,
+                                      Target *found)
 {
-    g_auto(Search) search = search_new(compiler, target, ir);
-    Target freed = *found = without_restrictions(target);
-    if (freed.features == target->features ||
-        !(compiles(&search, &freed) || find_any(compiler, &freed, ir, effort, found))) {
+    g_auto(Search) search = search_new(request, ir);
+    Request freed = *request;
+    freed.target = *found = without_restrictions(&request->target);
+    if (found->features == request->target.features ||
+        !(compiles(&search, found) || find_any(&freed, ir, effort, found))) {
         return false;
     }
     restore_restrictions(&search, found);
     return true;
 }
 
-bool feature_search_find(Compiler *compiler, const Target *target, const char *ir, SearchEffort effort,
-                         Target *found)
+bool feature_search_find(const Request *request, const char *ir, SearchEffort effort, Target *found)
 {
-    if (!find_without_restrictions(compiler, target, ir, effort, found) &&
-        !find_any(compiler, target, ir, effort, found)) {
+    if (!find_without_restrictions(request, ir, effort, found) && !find_any(request, ir, effort, found)) {
         return false;
     }
     /* It will be shown as a cure. */
-    g_autoptr(Outcome) fresh = compiler_compile(compiler, found, ir, COMPILE_FRESH);
+    g_autoptr(Outcome) fresh = oracle_ask(
+        &(Request){request->compiler, *found, request->limits, COMPILE_FRESH, request->oracles}, ir);
     return fresh->kind == KIND_OK;
 }
 
@@ -304,12 +301,13 @@ static guint bisect_cpus(const Search *search, const GPtrArray *cpus)
 {
     guint low = 0;
     guint high = 0;
-    if (!search->levels->len || !g_ptr_array_find((GPtrArray *)cpus, search->target->cpu, &high)) {
+    if (!search->levels->len || !g_ptr_array_find((GPtrArray *)cpus, search->request.target.cpu, &high)) {
         return 0;
     }
-    Target trial = at_level(search, search->target, search->levels->len - 1);
+    Target trial = at_level(search, &search->request.target, search->levels->len - 1);
     /* A name with a letter at its end is a side branch, which later CPUs do not continue. */
-    while (low < high && !g_ascii_isalpha(search->target->cpu[strlen(search->target->cpu) - 1])) {
+    while (low < high &&
+           !g_ascii_isalpha(search->request.target.cpu[strlen(search->request.target.cpu) - 1])) {
         trial.cpu = cpus->pdata[(low + high) / 2];
         bool has_it = compiles(search, &trial);
         *(has_it ? &high : &low) = (low + high) / 2 + !has_it;
@@ -326,24 +324,23 @@ static Target find_oldest(const Search *search)
             return found;
         }
     }
-    return *search->target;
+    return search->request.target;
 }
 
-Target feature_search_find_oldest(Compiler *compiler, const Target *working, const char *ir,
-                                  bool *is_confirmed)
+Target feature_search_find_oldest(const Request *working, const char *ir, bool *is_confirmed)
 {
-    g_auto(Search) search = search_new(compiler, working, ir);
-    Target oldest = find_oldest(&search);
-    g_auto(Validation) validation = validate_module(compiler, &oldest, ir);
-    *is_confirmed = validation.status == VALIDATION_PASSED;
-    if (validation.status == VALIDATION_REJECTED) {
-        search.validates = true;
-        Target valid = find_oldest(&search);
-        g_auto(Validation) second = validate_module(compiler, &valid, ir);
-        *is_confirmed = second.status == VALIDATION_PASSED;
-        oldest = *is_confirmed ? valid : oldest;
+    g_auto(Search) search = search_new(working, ir);
+    Request validating = *working;
+    Target oldest = validating.target = find_oldest(&search);
+    search.request.oracles = validating.oracles = oracle_bit("validator");
+    g_autoptr(Outcome) outcome = oracle_ask(&validating, ir);
+    if (kind_is_failure(outcome->kind)) {
+        validating.target = find_oldest(&search);
+        outcome_free(outcome);
+        outcome = oracle_ask(&validating, ir);
     }
-    return oldest;
+    *is_confirmed = outcome->kind == KIND_OK;
+    return *is_confirmed ? validating.target : oldest;
 }
 
 GStrv feature_search_flags(const Target *target, const Target *found)

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "codegen/signature.h"
 #include "generator/build/extract.h"
+#include "ir/resize.h"
 
 #include <string.h>
 
@@ -26,7 +27,7 @@ static bool fails_with_one_argument(const Failure *failure)
     function_add_parameter(function, function->result, "", "%a0");
     g_autofree char *text = g_strdup_printf("ret %s %%a0", function->result->text);
     block_replace(FUNCTION_BLOCK(function, 0), 0, instruction_new(NULL, text, program->scope));
-    g_autoptr(Outcome) outcome = failure_compile(failure, &failure->target, program, 0);
+    g_autoptr(Outcome) outcome = failure_ask(failure, program, 0);
     return outcome->kind != KIND_OK;
 }
 
@@ -54,10 +55,10 @@ static const Instruction *operation_among_accesses(const Failure *failure)
         found =
             is_access(at.instruction) || !instruction_stands_alone(at.instruction) ? found : at.instruction;
     }
-    g_autoptr(Program) alone =
-        found ? extract_instruction(failure->program, NULL, found, target_backend(&failure->target), true)
-              : NULL;
-    g_autoptr(Outcome) outcome = alone ? failure_compile(failure, &failure->target, alone, 0) : NULL;
+    g_autoptr(Program) alone = found ? extract_instruction(failure->program, NULL, found,
+                                                           target_backend(&failure->request.target), true)
+                                     : NULL;
+    g_autoptr(Outcome) outcome = alone ? failure_ask(failure, alone, 0) : NULL;
     return outcome && kind_is_failure(outcome->kind) ? found : NULL;
 }
 
@@ -78,11 +79,6 @@ Culprit identity_find_culprit(const Failure *failure)
                        : (Culprit){NULL, NULL, ""};
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* The distinct operations, sorted, without those that only hold the rest together. */
 static GPtrArray *sorted_operations(const Program *program)
 {
@@ -93,40 +89,43 @@ static GPtrArray *sorted_operations(const Program *program)
             g_ptr_array_add(operations, (gpointer)at.instruction->operation);
         }
     }
-    g_ptr_array_sort(operations, compare_strings);
+    g_ptr_array_sort(operations, text_compare_pointed);
     return operations;
 }
 
 static bool names_nothing(FailureKind kind, const char *signature)
 {
-    return kind == KIND_SIGNAL || kind == KIND_HANG || kind == KIND_OUT_OF_MEMORY ||
+    return kind_is_silent(kind) ||
            text_matches(signature, "know how to|^unsupported lib|^Undefined external|^Broken "
                                    "function|^unable to translate.*call|^A call to built-in");
 }
 
-char *identity_cause(const Target *target, FailureKind kind, const char *signature, const char *backtrace)
+char *identity_fold_key(const Target *target, const Outcome *outcome)
 {
-    bool has_site = kind == KIND_SIGNAL && backtrace;
-    if (!has_site && names_nothing(kind, signature)) {
-        return NULL;
-    }
-    return g_strdup_printf("%s %d %s %.*s", target_backend(target)->name, target_uses_global_isel(target),
-                           signature, has_site ? (int)strcspn(backtrace, "\n") : 0,
-                           has_site ? backtrace : "");
+    g_autofree char *symptom = outcome_symptom(outcome);
+    return outcome->site || !names_nothing(outcome->kind, outcome->signature)
+               ? g_strdup_printf("%s %d %s", target_backend(target)->name, target_uses_global_isel(target),
+                                 symptom)
+               : NULL;
+}
+
+static bool has_one_lane(const Type *type)
+{
+    return type_is_vector(type) && type->count == 1 && !type->is_scalable;
 }
 
 /* GlobalISel takes a vector of one lane for a scalar. Where a back end does not, every operation on one
  * fails. */
 static bool is_down_to_one_lane(const Failure *failure, const Culprit *culprit)
 {
-    if (!target_backend(&failure->target)->has_only_global_isel || !culprit->instruction ||
-        !strstr(culprit->instruction->text, "<1 x ") ||
+    if (!target_backend(&failure->request.target)->has_only_global_isel || !culprit->instruction ||
+        !instruction_has_type(culprit->instruction, has_one_lane) ||
         (failure->outcome->kind != KIND_CANNOT_SELECT && failure->outcome->kind != KIND_LEGALIZE)) {
         return false;
     }
-    g_autofree char *text = program_text(failure->program);
-    g_autofree char *wider = text_replace(text, "(<|\\.v)1(?= x |[ipfb])", "\\g<1>2");
-    g_autoptr(Outcome) outcome = compiler_compile(failure->compiler, &failure->target, wider, 0);
+    g_autoptr(Program) wider = program_copy(failure->program);
+    resize_vectors(wider, 1, 2);
+    g_autoptr(Outcome) outcome = failure_ask(failure, wider, 0);
     return outcome->kind != KIND_INVALID && !outcome_same(outcome, failure->outcome);
 }
 
@@ -139,8 +138,8 @@ static char *hash_key(const char *key)
 char *identity_id(const Failure *failure, const Culprit *culprit)
 {
     if (is_down_to_one_lane(failure, culprit)) {
-        g_autofree char *key =
-            g_strdup_printf("%d\n%s\none lane", SIGNATURE_SCHEME, target_backend(&failure->target)->name);
+        g_autofree char *key = g_strdup_printf("%d\n%s\none lane", SIGNATURE_SCHEME,
+                                               target_backend(&failure->request.target)->name);
         return hash_key(key);
     }
     const Outcome *outcome = failure->outcome;
@@ -151,10 +150,10 @@ char *identity_id(const Failure *failure, const Culprit *culprit)
                        : culprit->operation && !culprit->global           ? "signature"
                        : names_nothing(outcome->kind, outcome->signature) ? combination
                                                                           : "";
-    g_autofree char *key =
-        g_strdup_printf("%d\n%s\n%s\n%s\n%s\n%s", SIGNATURE_SCHEME, target_backend(&failure->target)->name,
-                        target_uses_global_isel(&failure->target) ? "global" : "dag",
-                        kind_name(outcome->kind), outcome->signature, what);
+    g_autofree char *key = g_strdup_printf(
+        "%d\n%s\n%s\n%s\n%s\n%s", SIGNATURE_SCHEME, target_backend(&failure->request.target)->name,
+        target_uses_global_isel(&failure->request.target) ? "global" : "dag", kind_name(outcome->kind),
+        outcome->signature, what);
     return hash_key(key);
 }
 
@@ -231,6 +230,6 @@ char *identity_title(const Failure *failure, const Culprit *culprit)
 {
     g_autofree char *subject = subject_of(failure, culprit);
     g_autofree char *text = describe(failure->outcome, subject, !culprit->operation);
-    return g_strdup_printf("[%s]%s %s", target_backend(&failure->target)->name,
-                           failure->target.selector == SELECTOR_GLOBAL ? "[GlobalISel]" : "", text);
+    return g_strdup_printf("[%s]%s %s", target_backend(&failure->request.target)->name,
+                           failure->request.target.selector == SELECTOR_GLOBAL ? "[GlobalISel]" : "", text);
 }

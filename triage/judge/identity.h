@@ -16,8 +16,8 @@ Culprit identity_find_culprit(const Failure *failure);
 /* Twelve hex digits, the same in every database. */
 char *identity_id(const Failure *failure, const Culprit *culprit);
 /*
- * What findings with one cause have in common, whatever their operation: the node, the faulting address or a
- * telling message. NULL if the error says too little for that.
+ * The symptom with the back end and the selector, under which a campaign counts other operations with a known
+ * finding. NULL if the error has neither a site nor a telling message.
  */
-char *identity_cause(const Target *target, FailureKind kind, const char *signature, const char *backtrace);
+char *identity_fold_key(const Target *target, const Outcome *outcome);
 char *identity_title(const Failure *failure, const Culprit *culprit);

@@ -101,9 +101,23 @@ G_GNUC_PRINTF(3, 4) static void rule(const Judgement *judgement, Verdict verdict
 
 static void rule_needs(const Judgement *judgement, const Target *found)
 {
-    judgement->one->needs = feature_search_flags(&judgement->failure->target, found);
+    judgement->one->needs = feature_search_flags(&judgement->failure->request.target, found);
     g_autofree char *flags = text_shell_join(judgement->one->needs);
     rule(judgement, VERDICT_NEEDS_FEATURE, "The same IR compiles with `%s`.", flags);
+}
+
+static Request request_on(const Judgement *judgement, const Target *target)
+{
+    Request request = judgement->failure->request;
+    request.target = *target;
+    return request;
+}
+
+static bool compiles_on(const Judgement *judgement, const Target *target, const char *ir)
+{
+    Request request = request_on(judgement, target);
+    g_autoptr(Outcome) outcome = oracle_ask(&request, ir);
+    return outcome->kind == KIND_OK;
 }
 
 static bool try_needs(const Judgement *judgement, SearchEffort effort, Record *record)
@@ -111,13 +125,10 @@ static bool try_needs(const Judgement *judgement, SearchEffort effort, Record *r
     Target found;
     bool is_found = false;
     if (record && record->has_hint) {
-        g_autoptr(Outcome) outcome =
-            compiler_compile(judgement->judge->compiler, &record->hint, judgement->ir, 0);
         found = record->hint;
-        is_found = outcome->kind == KIND_OK;
+        is_found = compiles_on(judgement, &found, judgement->ir);
     }
-    is_found = is_found || feature_search_find(judgement->judge->compiler, &judgement->failure->target,
-                                               judgement->ir, effort, &found);
+    is_found = is_found || feature_search_find(&judgement->failure->request, judgement->ir, effort, &found);
     if (is_found) {
         rule_needs(judgement, &found);
     }
@@ -130,7 +141,7 @@ static bool try_needs(const Judgement *judgement, SearchEffort effort, Record *r
 
 static Record *find_record(const Judgement *judgement, const char *operation, bool *is_new)
 {
-    g_autofree char *flags = target_command_line(&judgement->failure->target);
+    g_autofree char *flags = target_command_line(&judgement->failure->request.target);
     g_autofree char *key = g_strconcat(flags, " ", operation, NULL);
     Record *record = g_hash_table_lookup(judgement->judge->records, key);
     *is_new = !record;
@@ -163,7 +174,7 @@ static Program *with_constants(const Program *program, const Backend *backend, b
 /* Other calls of the intrinsic: on its other types, with constants, and with other immediates. */
 static GPtrArray *other_calls(const Judgement *judgement, const Instruction *call, const Intrinsic *intrinsic)
 {
-    const Backend *backend = target_backend(&judgement->failure->target);
+    const Backend *backend = target_backend(&judgement->failure->request.target);
     GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     for (guint i = 0; intrinsic && i < MIN(intrinsic->forms->len, MAX_OTHER_FORMS); i++) {
         g_ptr_array_add(programs, form_program(intrinsic->forms->pdata[i], backend, NULL));
@@ -200,16 +211,14 @@ static bool until_one_compiles(const BatchResult *result, void *context)
 static char *call_that_compiles_here(const Judgement *judgement, const GPtrArray *programs)
 {
     guint index = G_MAXUINT;
-    batch_compile(&(BatchPlan){judgement->judge->compiler, &judgement->failure->target, 0, 1,
-                               until_one_compiles, &index},
-                  programs);
+    batch_compile(&(BatchPlan){judgement->failure->request, 1, until_one_compiles, &index}, programs);
     return index < programs->len ? g_strdup(call_text(programs->pdata[index])) : NULL;
 }
 
 /* Some of NVPTX's intrinsics exist only with 64-bit pointers. */
 static char *call_that_compiles_wider(const Judgement *judgement, const Program *program)
 {
-    Target wide = judgement->failure->target;
+    Target wide = judgement->failure->request.target;
     int length = (int)strcspn(wide.triple, "-");
     g_autofree char *triple = g_strdup_printf("%.*s64%s", length, wide.triple, wide.triple + length);
     wide.triple = text_intern(triple);
@@ -217,21 +226,20 @@ static char *call_that_compiles_wider(const Judgement *judgement, const Program 
         return NULL;
     }
     g_autofree char *ir = program_text(program);
-    g_autoptr(Outcome) outcome = compiler_compile(judgement->judge->compiler, &wide, ir, 0);
+    Request request = request_on(judgement, &wide);
     Target found;
-    bool compiles = outcome->kind == KIND_OK ||
-                    feature_search_find(judgement->judge->compiler, &wide, ir, SEARCH_USUAL, &found);
+    bool compiles =
+        compiles_on(judgement, &wide, ir) || feature_search_find(&request, ir, SEARCH_USUAL, &found);
     return compiles ? g_strdup_printf("`%s` compiles for %s", call_text(program), triple) : NULL;
 }
 
 static char *call_that_compiles_elsewhere(const Judgement *judgement, const GPtrArray *programs)
 {
-    const Target *target = &judgement->failure->target;
+    const Target *target = &judgement->failure->request.target;
     for (guint i = 0; i < programs->len; i++) {
         g_autofree char *ir = program_text(programs->pdata[i]);
         Target found;
-        if (feature_search_find(judgement->judge->compiler, target, ir, i ? SEARCH_NEWEST : SEARCH_USUAL,
-                                &found)) {
+        if (feature_search_find(&judgement->failure->request, ir, i ? SEARCH_NEWEST : SEARCH_USUAL, &found)) {
             g_auto(GStrv) flags = feature_search_flags(target, &found);
             g_autofree char *line = text_shell_join(flags);
             return g_strdup_printf("`%s` compiles with `%s`", call_text(programs->pdata[i]), line);
@@ -250,22 +258,20 @@ static bool is_refusal(const Outcome *outcome)
 /* Where the intrinsic compiles, its vectors may still fail as arguments, which is another matter. */
 static bool try_needs_in_memory(const Judgement *judgement, const Instruction *call)
 {
-    const Backend *backend = target_backend(&judgement->failure->target);
-    if (backend->is_gpu || !strchr(call->text, '<')) {
+    const Backend *backend = target_backend(&judgement->failure->request.target);
+    if (backend->is_gpu || !instruction_has_type(call, type_is_vector)) {
         return false;
     }
     g_autoptr(Program) program = extract_instruction(judgement->failure->program, NULL, call, backend, true);
     extract_pass_in_memory(program, PROGRAM_FUNCTION(program, 0), backend);
     g_autofree char *ir = program_text(program);
-    g_autoptr(Outcome) here =
-        compiler_compile(judgement->judge->compiler, &judgement->failure->target, ir, 0);
+    g_autoptr(Outcome) here = oracle_ask(&judgement->failure->request, ir);
     Target found;
     if (!kind_is_failure(here->kind) ||
-        !feature_search_find(judgement->judge->compiler, &judgement->failure->target, ir, SEARCH_USUAL,
-                             &found)) {
+        !feature_search_find(&judgement->failure->request, ir, SEARCH_USUAL, &found)) {
         return false;
     }
-    judgement->one->needs = feature_search_flags(&judgement->failure->target, &found);
+    judgement->one->needs = feature_search_flags(&judgement->failure->request.target, &found);
     g_autofree char *flags = text_shell_join(judgement->one->needs);
     rule(judgement, VERDICT_NEEDS_FEATURE, "With its vectors in memory, the call compiles with `%s`.", flags);
     return true;
@@ -286,7 +292,7 @@ static void judge_target_intrinsic(const Judgement *judgement, const Instruction
         return;
     }
     const Intrinsic *intrinsic =
-        find_intrinsic(judgement->judge, &judgement->failure->target, call->operation);
+        find_intrinsic(judgement->judge, &judgement->failure->request.target, call->operation);
     if (!record->here && !record->has_looked_elsewhere) {
         g_autoptr(GPtrArray) programs = other_calls(judgement, call, intrinsic);
         record->here = call_that_compiles_here(judgement, programs);
@@ -323,11 +329,22 @@ static bool is_gated(const Judgement *judgement)
     if (strstr(failure->outcome->message, "more registers than available")) {
         return false;
     }
-    return target_backend(&failure->target)->extension_flag || asks_for_feature(&failure->target) ||
+    return target_backend(&failure->request.target)->extension_flag ||
+           asks_for_feature(&failure->request.target) ||
            text_matches(failure->outcome->message,
                         "(?i)\\brequires?\\b|introduced in|\\bon this\\b|subtarget|\\benabled?\\b") ||
            (instruction &&
             (instruction_is_atomic(instruction) || text_has_glob(gated_operations, instruction->operation)));
+}
+
+static bool is_quadruple(const Type *type)
+{
+    return type->scalar == type_of("fp128");
+}
+
+static bool is_wide_integer(const Type *type)
+{
+    return type->scalar->kind == TYPE_INTEGER && type->scalar->bits > 64;
 }
 
 static bool needs_routine(const Judgement *judgement)
@@ -338,15 +355,15 @@ static bool needs_routine(const Judgement *judgement)
         return true;
     }
     /* A target with a C library calls the routine, so there it is no excuse. */
-    if (!target_backend(&judgement->failure->target)->is_gpu || !instruction) {
+    if (!target_backend(&judgement->failure->request.target)->is_gpu || !instruction) {
         return false;
     }
     const char *dot = strrchr(instruction->operation, '.');
     bool is_routine = text_has_word(routines, dot ? dot + 1 : instruction->operation) &&
                       (dot || instruction_is(instruction, "frem"));
-    bool is_wide = text_matches(instruction->text, "\\bfp128\\b") ||
+    bool is_wide = instruction_has_type(instruction, is_quadruple) ||
                    (text_matches(instruction->operation, "itofp|fpto[su]i|[su](?:div|rem)|atomic|cmpxchg") &&
-                    text_matches(instruction->text, "\\bi(?:6[5-9]|[7-9]\\d|\\d{3})\\b"));
+                    instruction_has_type(instruction, is_wide_integer));
     bool is_data_movement =
         text_has_word("load store select freeze bitcast extractelement insertelement shufflevector call",
                       instruction->operation);
@@ -358,7 +375,7 @@ static bool needs_routine(const Judgement *judgement)
 static const Instruction *find_target_intrinsic(const Failure *failure)
 {
     for (Place at = {0}; program_next(failure->program, &at);) {
-        if (target_owns_intrinsic(&failure->target, at.instruction->operation)) {
+        if (target_owns_intrinsic(&failure->request.target, at.instruction->operation)) {
             return at.instruction;
         }
     }
@@ -373,8 +390,8 @@ static bool is_on_trial(const Judgement *judgement, const Instruction *call)
         return true;
     }
     g_autoptr(Program) alone =
-        extract_instruction(failure->program, NULL, call, target_backend(&failure->target), true);
-    g_autoptr(Outcome) outcome = failure_compile(failure, &failure->target, alone, 0);
+        extract_instruction(failure->program, NULL, call, target_backend(&failure->request.target), true);
+    g_autoptr(Outcome) outcome = failure_ask(failure, alone, 0);
     return outcome->kind != KIND_OK;
 }
 
@@ -384,7 +401,7 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
     Judgement judgement = {judge, failure, culprit, ir, one};
     const Outcome *outcome = failure->outcome;
     const Instruction *call = find_target_intrinsic(failure);
-    bool is_crash = outcome->kind >= KIND_ASSERTION && outcome->kind <= KIND_OUT_OF_MEMORY;
+
     bool is_new = false;
     g_autofree char *objection = langref_objection(failure->program);
     if (objection) {
@@ -396,7 +413,7 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
                              : "Valid IR gives output that is not valid.");
     } else if (call && is_on_trial(&judgement, call)) {
         judge_target_intrinsic(&judgement, call);
-    } else if (is_crash) {
+    } else if (kind_is_crash(outcome->kind)) {
         rule(&judgement, VERDICT_BUG, "Valid IR must not crash or hang a back end.");
     } else if (is_gated(&judgement) &&
                try_needs(&judgement, SEARCH_NEWEST, find_record(&judgement, outcome->signature, &is_new))) {

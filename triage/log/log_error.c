@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    const char *pattern;
-    const char *replacement;
-} Rewrite;
-
 /* Into llc's words. */
 static const Rewrite dialects[] = {
     {"\\x1b\\[[\\d;]*[mK]|\\r", ""},
@@ -44,16 +39,6 @@ static const Rewrite flags[] = {
     {" --?mattr[= ]([\\w.,+-]+)", "-mattr="},
     {" -O([0-3])\\b", "-O"},
 };
-
-static char *rewrite(const char *text, const Rewrite *rules, size_t count)
-{
-    char *result = g_strdup(text);
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *before = result;
-        result = text_replace(before, rules[i].pattern, rules[i].replacement);
-    }
-    return result;
-}
 
 /* Those of SelectionDAG ("v4f32") and of GlobalISel ("<4 x s32>"), outside names. */
 static GPtrArray *value_types(const char *message)
@@ -95,7 +80,7 @@ static bool agree(char *(*key)(const char *), const char *a, const char *b)
 
 static char *word_key(const char *message)
 {
-    return rewrite(message, accidents, G_N_ELEMENTS(accidents));
+    return text_rewrite(message, accidents, G_N_ELEMENTS(accidents));
 }
 
 /* Without a node's operands, how well its memory is known, and the names of the user's own things. */
@@ -212,7 +197,7 @@ static Outcome *read_error(const char *log)
 
 LogError *log_error_read(const char *log)
 {
-    g_autofree char *plain = rewrite(log, dialects, G_N_ELEMENTS(dialects));
+    g_autofree char *plain = text_rewrite(log, dialects, G_N_ELEMENTS(dialects));
     g_autoptr(Outcome) outcome = read_error(plain);
     if (!kind_is_failure(outcome->kind)) {
         return NULL;

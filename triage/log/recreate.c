@@ -31,8 +31,7 @@ typedef struct {
 
 typedef struct {
     const LogError *logged;
-    Compiler *compiler;
-    const Target *target;
+    Request request;
     const GPtrArray *programs; /* those being compiled */
     Program *best;
     Likeness likeness;
@@ -178,12 +177,12 @@ static void try_forms(Search *search, const Candidate *candidates, guint count, 
     for (guint i = 0; i < count; i++) {
         const Form *form = candidates[i].form;
         for (unsigned n = 0; n < MAX(spellings, 1); n++) {
-            g_ptr_array_add(programs,
-                            form_program(form, target_backend(search->target), spellings ? random : NULL));
+            g_ptr_array_add(programs, form_program(form, target_backend(&search->request.target),
+                                                   spellings ? random : NULL));
         }
     }
     search->programs = programs;
-    batch_compile(&(BatchPlan){search->compiler, search->target, 0, CHUNK_FORMS, weigh, search}, programs);
+    batch_compile(&(BatchPlan){search->request, CHUNK_FORMS, weigh, search}, programs);
     search->best_index = 0;
 }
 
@@ -239,13 +238,12 @@ static void explain(const Search *search, const Catalogue *catalogue, GError **e
 Failure *recreate(const LogError *logged, Compiler *compiler, const Target *target, Catalogue *catalogue,
                   GError **error)
 {
-    g_auto(Search)
-        search = {logged, compiler, target, .suspects = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
+    Request request = compiler_request(compiler, target);
+    g_auto(Search) search = {logged, request, .suspects = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
     g_autoptr(GPtrArray) further = further_forms(logged);
     g_autoptr(GArray) ranked = rank_forms(logged, target, catalogue, further);
     const Candidate *candidates = (const Candidate *)ranked->data;
-    Limits limits = compiler_limits(compiler);
-    compiler_set_limits(compiler, (Limits){MIN(limits.timeout_ms, SEARCH_TIMEOUT_MS), limits.memory_mb});
+    search.request.limits.timeout_ms = MIN(request.limits.timeout_ms, SEARCH_TIMEOUT_MS);
     for (guint start = 0, end = 0; start < ranked->len && search.likeness < LIKENESS_SAME_ERROR;
          start = end) {
         while (end < ranked->len && candidates[end].tier == candidates[start].tier) {
@@ -256,7 +254,7 @@ Failure *recreate(const LogError *logged, Compiler *compiler, const Target *targ
             try_tier(&search, candidates + start, end - start);
         }
     }
-    compiler_set_limits(compiler, limits);
+
     if (!compiler_is_sound(compiler, error)) {
         return NULL;
     }
@@ -272,5 +270,5 @@ Failure *recreate(const LogError *logged, Compiler *compiler, const Target *targ
                                 operation_of(search.best)->operation);
         return NULL;
     }
-    return failure_new(compiler, target, search.best, fresh);
+    return failure_new(&request, search.best, fresh);
 }

@@ -7,6 +7,7 @@
 
 #include "generator/build/extract.h"
 #include "triage/lower/expand.h"
+#include "triage/oracle/oracle.h"
 
 #include <string.h>
 
@@ -18,9 +19,7 @@ enum {
 };
 
 typedef struct {
-    Compiler *compiler;
-    const Target *target;
-    CompileFlags flags;
+    Request request;
     json_t *remedies; /* by the text of a one-operation module: {} if it compiles, {requests} or a refusal */
 } Search;
 
@@ -77,7 +76,7 @@ Lowering *lower_forced(Compiler *compiler, const Target *target, GBytes *module,
 static void compile(Search *search, Lowering *lowering)
 {
     if (!lowering->outcome) {
-        lowering->outcome = compiler_compile(search->compiler, search->target, lowering->ir, search->flags);
+        lowering->outcome = oracle_ask(&search->request, lowering->ir);
     }
 }
 
@@ -99,12 +98,12 @@ static char *obstacle_in(const Lowering *attempt)
 
 static json_t *find_remedy(Search *search, const Instruction *instruction, const char *ir)
 {
-    g_autoptr(Outcome) alone = compiler_compile(search->compiler, search->target, ir, search->flags);
+    g_autoptr(Outcome) alone = oracle_ask(&search->request, ir);
     if (!kind_is_failure(alone->kind)) {
         return json_object();
     }
     /* The operation comes first in its module; a kernel's store may follow. */
-    g_autoptr(json_t) survey = expand_survey(search->compiler, search->target, ir);
+    g_autoptr(json_t) survey = expand_survey(search->request.compiler, &search->request.target, ir);
     const json_t *entry = json_array_get(survey, 0);
     if (g_strcmp0(json_get_text(entry, "operation"), instruction->operation) != 0) {
         return refusal_of(instruction->operation, instruction_types(instruction),
@@ -113,7 +112,8 @@ static json_t *find_remedy(Search *search, const Instruction *instruction, const
     const char *type = json_get_text(entry, "type");
     g_autoptr(json_t) requests = json_pack("[o]", request_for(entry));
     g_autoptr(GBytes) module = g_bytes_new_static(ir, strlen(ir));
-    g_autoptr(Lowering) first = lower_forced(search->compiler, search->target, module, requests);
+    g_autoptr(Lowering) first =
+        lower_forced(search->request.compiler, &search->request.target, module, requests);
     if (json_array_size(first->replaced) == 0) {
         const char *refusal = json_get_text(json_array_get(first->refused, 0), "refusal");
         return refusal_of(instruction->operation, type, first->outcome ? first->outcome->message : refusal);
@@ -134,7 +134,7 @@ static json_t *find_remedy(Search *search, const Instruction *instruction, const
 static json_t *remedy_for(Search *search, const Program *program, const Place *at, bool keep_constants)
 {
     g_autoptr(Program) alone = extract_instruction(program, at->function, at->instruction,
-                                                   target_backend(search->target), keep_constants);
+                                                   target_backend(&search->request.target), keep_constants);
     g_autofree char *ir = program_annotated_text(alone);
     if (!json_object_get(search->remedies, ir)) {
         /* The answer while the search is under way, should an expansion lead back to its own operation. */
@@ -190,7 +190,8 @@ static Lowering *expand_lone_failures(Search *search, GBytes *module, Lowering *
 {
     compile(search, lowering);
     while (kind_is_failure(lowering->outcome->kind) && lowering->ir && examine_operations(search, lowering)) {
-        Lowering *next = lower_forced(search->compiler, search->target, module, lowering->requests);
+        Lowering *next =
+            lower_forced(search->request.compiler, &search->request.target, module, lowering->requests);
         lowering_free(lowering);
         lowering = next;
         compile(search, lowering);
@@ -202,14 +203,15 @@ static Lowering *expand_lone_failures(Search *search, GBytes *module, Lowering *
  */
 static Lowering *expand_in_context(Search *search, GBytes *module, const Lowering *from, unsigned *tries_left)
 {
-    g_autoptr(json_t) survey = expand_survey(search->compiler, search->target, from->ir);
+    g_autoptr(json_t) survey = expand_survey(search->request.compiler, &search->request.target, from->ir);
     for (size_t i = 0; i < json_array_size(survey) && *tries_left; i++) {
         g_autoptr(json_t) requests = json_copy(from->requests);
         g_autoptr(json_t) request = request_for(json_array_get(survey, i));
         if (!add_once(requests, request)) {
             continue;
         }
-        g_autoptr(Lowering) attempt = lower_forced(search->compiler, search->target, module, requests);
+        g_autoptr(Lowering) attempt =
+            lower_forced(search->request.compiler, &search->request.target, module, requests);
         if (!attempt->ir || json_equal(attempt->replaced, from->replaced)) {
             continue;
         }
@@ -233,7 +235,7 @@ static Lowering *expand_in_context(Search *search, GBytes *module, const Lowerin
 static Lowering *solve(Search *search, GBytes *module, const json_t *requests)
 {
     g_autoptr(Lowering) lowering = expand_lone_failures(
-        search, module, lower_forced(search->compiler, search->target, module, requests));
+        search, module, lower_forced(search->request.compiler, &search->request.target, module, requests));
     if (!kind_is_failure(lowering->outcome->kind) || json_array_size(lowering->refused)) {
         return g_steal_pointer(&lowering);
     }
@@ -242,28 +244,27 @@ static Lowering *solve(Search *search, GBytes *module, const json_t *requests)
     return solved ? solved : g_steal_pointer(&lowering);
 }
 
-static Lowering *search_with(Compiler *compiler, const Target *target, CompileFlags flags, GBytes *module,
-                             const json_t *forced)
+static Lowering *search_with(const Request *request, GBytes *module, const json_t *forced)
 {
-    g_autofree char *arguments = target_command_line(target);
-    g_autofree char *key = g_strdup_printf("remedies %d %s", flags, arguments);
-    if (!json_object_get(compiler_memo(compiler), key)) {
-        json_object_set_new_nocheck(compiler_memo(compiler), key, json_object());
+    json_t *memo = compiler_memo(request->compiler);
+    g_autofree char *arguments = target_command_line(&request->target);
+    g_autofree char *key = g_strdup_printf("remedies %d %u %s", request->flags, request->oracles, arguments);
+    if (!json_object_get(memo, key)) {
+        json_object_set_new_nocheck(memo, key, json_object());
     }
-    return solve(&(Search){compiler, target, flags, json_object_get(compiler_memo(compiler), key)}, module,
-                 forced);
+    return solve(&(Search){*request, json_object_get(memo, key)}, module, forced);
 }
 
-Lowering *lower_module(Compiler *compiler, const Target *target, GBytes *module, const json_t *forced)
+Lowering *lower_module(const Request *request, GBytes *module, const json_t *forced)
 {
-    Lowering *lowering = search_with(compiler, target, 0, module, forced);
+    Lowering *lowering = search_with(request, module, forced);
     /* A back end that reads memory it does not own may pass in a used worker and fail under llc. */
-    g_autoptr(Outcome) fresh = lowering->outcome->kind == KIND_OK
-                                   ? compiler_compile(compiler, target, lowering->ir, COMPILE_FRESH)
-                                   : NULL;
+    Request wary = *request;
+    wary.flags = COMPILE_FRESH;
+    g_autoptr(Outcome) fresh = lowering->outcome->kind == KIND_OK ? oracle_ask(&wary, lowering->ir) : NULL;
     if (fresh && fresh->kind != KIND_OK) {
         lowering_free(lowering);
-        lowering = search_with(compiler, target, COMPILE_FRESH, module, forced);
+        lowering = search_with(&wary, module, forced);
     }
     /* A request also reaches uses that compile as they are, and the library may have declined those. */
     if (lowering->outcome->kind == KIND_OK) {

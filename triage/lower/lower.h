@@ -20,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lowering, lowering_free)
  * An outcome of KIND_OK comes from a fresh worker. What is learnt of single operations is kept in the
  * compiler's memo, so later calls are quicker.
  */
-Lowering *lower_module(Compiler *compiler, const Target *target, GBytes *module, const json_t *forced);
+Lowering *lower_module(const Request *request, GBytes *module, const json_t *forced);
 
 /* Expands the requests and tries nothing. `target` may be NULL. */
 Lowering *lower_forced(Compiler *compiler, const Target *target, GBytes *module, const json_t *forced);

@@ -1,6 +1,7 @@
 #include "triage/lower/verify.h"
 
 #include "base/text.h"
+#include "ir/program.h"
 #include "triage/lower/lower.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@
 void cure_clear(Cure *cure)
 {
     g_clear_pointer(&cure->detail, g_free);
-    validation_clear(&cure->validation);
+    g_clear_pointer(&cure->validation, g_free);
 }
 
 const char *cure_status_name(CureStatus status)
@@ -47,16 +48,29 @@ static Cure judge(const Lowering *lowering)
     return (Cure){CURE_REMOVED, expansions_of(lowering)};
 }
 
-char *verify_foreign_type(const Target *target, const char *ir)
+static bool is_foreign(const Type *type)
 {
-    static const char beyond_spirv[] = "(<(?!(?:2|3|4|8|16) x)\\d+ x [^>]+>|<\\d+ x ptr[^>]*>|"
-                                       "\\b(?:bfloat|fp128|i6[5-9]|i[7-9]\\d|i\\d{3,})\\b)";
-    return g_str_has_prefix(target->triple, "spirv") ? text_capture(ir, beyond_spirv) : NULL;
+    bool is_odd_vector = type_is_vector(type) && (type->scalar->kind == TYPE_POINTER || type->count < 2 ||
+                                                  (type->count > 4 && type->count != 8 && type->count != 16));
+    return is_odd_vector || type->scalar->bits > 64 || type->scalar == type_of("bfloat");
+}
+
+const Type *verify_foreign_type(const Target *target, const char *ir)
+{
+    g_autoptr(Program) program = program_parse(ir);
+    const Type *found = NULL;
+    for (Place at = {0}; target_backend(target)->has_few_types && !found && program_next(program, &at);) {
+        found = instruction_find_type(at.instruction, is_foreign);
+    }
+    return found;
 }
 
 Cure verify_case(Compiler *compiler, const Case *one)
 {
-    g_autoptr(Outcome) before = compiler_compile(compiler, &one->target, one->ir, COMPILE_FRESH);
+    Request request = oracle_request_for(compiler, one);
+    Request fresh = request;
+    fresh.flags = COMPILE_FRESH;
+    g_autoptr(Outcome) before = oracle_ask(&fresh, one->ir);
     if (!kind_is_failure(before->kind)) {
         return (Cure){CURE_SKIPPED,
                       g_strdup_printf("LLVM %s %s%s", compiler_version(compiler),
@@ -64,22 +78,25 @@ Cure verify_case(Compiler *compiler, const Case *one)
                                       before->message)};
     }
     g_autoptr(GBytes) module = g_bytes_new_static(one->ir, strlen(one->ir));
-    g_autoptr(Lowering) lowering = lower_module(compiler, &one->target, module, NULL);
+    g_autoptr(Lowering) lowering = lower_module(&request, module, NULL);
     Cure cure = judge(lowering);
-    if (cure.status == CURE_REMOVED) {
-        cure.validation = validate_module(compiler, &one->target, lowering->ir);
-    }
-    if (cure.validation.status == VALIDATION_REJECTED) {
+    const char *tool = target_backend(&one->target)->validator;
+    fresh.oracles = oracle_bit("validator");
+    g_autoptr(Outcome) validated =
+        cure.status == CURE_REMOVED && tool ? oracle_ask(&fresh, lowering->ir) : NULL;
+    if (validated && kind_is_failure(validated->kind)) {
         g_free(cure.detail);
-        cure.status = CURE_FAILED;
-        cure.detail =
-            g_strdup_printf("%s rejects the output: %s", cure.validation.tool, cure.validation.message);
+        cure = (Cure){CURE_FAILED, g_strdup(validated->message)};
+    } else if (validated) {
+        cure.validation = validated->kind == KIND_OK
+                              ? g_strconcat("passes ", tool, NULL)
+                              : text_replace(validated->message, "could not validate it", "skipped");
     }
-    g_autofree char *foreign = cure.status == CURE_FAILED ? verify_foreign_type(&one->target, one->ir) : NULL;
+    const Type *foreign = cure.status == CURE_FAILED ? verify_foreign_type(&one->target, one->ir) : NULL;
     if (foreign) {
         g_free(cure.detail);
         cure.status = CURE_NO_EXPANSION;
-        cure.detail = g_strdup_printf("the target has no type %s", foreign);
+        cure.detail = g_strdup_printf("the target has no type %s", foreign->text);
     }
     return cure;
 }
@@ -95,15 +112,15 @@ static bool may_have_expansion(Compiler *compiler, const Case *one, GBytes *modu
     return json_array_size(forced->replaced) > 0;
 }
 
-void verify_fill_fallback(Compiler *compiler, Case *one)
+void verify_fill_fallback(const Request *request, Case *one)
 {
     g_autoptr(GBytes) module = g_bytes_new_static(one->ir, strlen(one->ir));
     /* Each try at a hang would cost the whole time limit. */
     if (one->is_flaky || one->kind == KIND_HANG || one->kind == KIND_OUT_OF_MEMORY ||
-        !may_have_expansion(compiler, one, module)) {
+        !may_have_expansion(request->compiler, one, module)) {
         return;
     }
-    g_autoptr(Lowering) lowering = lower_module(compiler, &one->target, module, NULL);
+    g_autoptr(Lowering) lowering = lower_module(request, module, NULL);
     g_auto(Cure) cure = judge(lowering);
     if (cure.status == CURE_REMOVED) {
         g_free(one->fallback);

@@ -1,8 +1,9 @@
 /* Whether the fallback expansions remove a finding. */
 #pragma once
 
-#include "codegen/validate.h"
 #include "db/finding.h"
+#include "ir/type.h"
+#include "triage/oracle/oracle.h"
 
 /* From best to worst. */
 typedef enum {
@@ -15,8 +16,8 @@ typedef enum {
 
 typedef struct {
     CureStatus status;
-    char *detail; /* the expansions that remove it, or else the reason */
-    Validation validation;
+    char *detail;     /* the expansions that remove it, or else the reason */
+    char *validation; /* that the validator passes it, or why it gave no answer; or NULL */
 } Cure;
 
 void cure_clear(Cure *cure);
@@ -25,11 +26,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cure, cure_clear)
 const char *cure_status_name(CureStatus status);
 
 /* A type in the module that the target lacks altogether, so that no expansion is to blame; or NULL. */
-char *verify_foreign_type(const Target *target, const char *ir);
+const Type *verify_foreign_type(const Target *target, const char *ir);
 
 /* Lowers the case, compiles the result in a fresh worker, and has the target's validator look at it. */
 Cure verify_case(Compiler *compiler, const Case *one);
 
 /* Sets the case's `fallback` if lowering removes the failure. Cheap enough for each new case of a campaign.
  */
-void verify_fill_fallback(Compiler *compiler, Case *one);
+void verify_fill_fallback(const Request *request, Case *one);

@@ -22,6 +22,11 @@ typedef struct {
     bool is_found;
 } Search;
 
+static bool is_exotic(const Type *type)
+{
+    return type->scalar->bits >= 100 || type->scalar == type_of("bfloat");
+}
+
 static int suspicion_of(const Instruction *instruction, const Outcome *outcome)
 {
     const char *last_word = strrchr(instruction->operation, '.');
@@ -29,8 +34,8 @@ static int suspicion_of(const Instruction *instruction, const Outcome *outcome)
     bool is_named = strstr(message, last_word ? last_word + 1 : instruction->opcode) != NULL;
     bool is_rare = instruction->callee || instruction_is_atomic(instruction) ||
                    text_has_word("frem alloca addrspacecast", instruction->opcode);
-    bool is_wide = text_matches(instruction->text, "\\b(?:fp128|i[1-9]\\d\\d+|bfloat)\\b");
-    return 8 * is_named + 4 * is_wide + 2 * is_rare + (strchr(instruction->text, '<') != NULL);
+    return 8 * is_named + 4 * instruction_has_type(instruction, is_exotic) + 2 * is_rare +
+           instruction_has_type(instruction, type_is_vector);
 }
 
 static int compare_suspects(const void *a, const void *b)
@@ -38,22 +43,13 @@ static int compare_suspects(const void *a, const void *b)
     return ((const Suspect *)b)->suspicion - ((const Suspect *)a)->suspicion;
 }
 
-static bool has_function(const Program *program, const char *name)
-{
-    for (guint i = 0; i < program->functions->len; i++) {
-        if (g_strcmp0(PROGRAM_FUNCTION(program, i)->name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static GArray *list_suspects(const Failure *failure, const Steering *steering)
 {
     GArray *suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
     g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const char *named =
-        has_function(failure->program, failure->outcome->function) ? failure->outcome->function : NULL;
+    const char *named = program_find_function(failure->program, failure->outcome->function)
+                            ? failure->outcome->function
+                            : NULL;
     for (Place at = {0}; program_next(failure->program, &at);) {
         unsigned familiarity = steering_familiarity(steering, at.instruction);
         if ((!named || g_str_equal(named, at.function->name)) && instruction_stands_alone(at.instruction) &&
@@ -89,9 +85,9 @@ bool isolate_culprit(Failure *failure, const Steering *steering)
         const Suspect *suspect = &g_array_index(suspects, Suspect, i);
         g_ptr_array_add(programs,
                         extract_instruction(failure->program, suspect->function, suspect->instruction,
-                                            target_backend(&failure->target), false));
+                                            target_backend(&failure->request.target), false));
     }
     Search search = {failure, programs};
-    batch_compile(&(BatchPlan){failure->compiler, &failure->target, 0, 8, on_result, &search}, programs);
+    batch_compile(&(BatchPlan){failure->request, 8, on_result, &search}, programs);
     return search.is_found;
 }

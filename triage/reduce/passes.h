@@ -16,12 +16,6 @@ typedef struct {
 /* Counts a chunk, and tells whether to change it. */
 bool proposal_takes(Proposal *proposal);
 
-/* LLVM's time grows with the square of a vector's length, so beyond this a vector is shortened first of all.
- */
-#define LONG_VECTOR_LANES 256
-/* A search compiles a module many times, and how long a table is hardly ever matters. */
-#define LONG_DATA_BYTES 4096
-
 typedef struct {
     void (*propose)(Proposal *proposal);
     bool is_one_at_a_time;

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "ir/edit.h"
+#include "ir/simplify.h"
 #include "ir/syntax.h"
 #include "triage/reduce/passes.h"
 
@@ -58,7 +59,7 @@ typedef struct {
     Size size;
     GHashTable *tried; /* of checksums */
     unsigned attempts_left;
-    CompileFlags flags;
+    Request request;
 } Reducer;
 
 static Size measure(const Program *program, const char *text)
@@ -66,8 +67,7 @@ static Size measure(const Program *program, const char *text)
     Size size = {{[SIZE_TEXT] = strlen(text)}};
     for (Place at = {0}; program_next(program, &at);) {
         size.parts[SIZE_INSTRUCTIONS]++;
-        size.parts[SIZE_ORDERINGS] +=
-            instruction_is_atomic(at.instruction) && !strstr(at.instruction->text, "monotonic");
+        size.parts[SIZE_ORDERINGS] += at.instruction->ordering > ORDERING_MONOTONIC;
         for (guint i = 0; !at.block_index && !at.index && i < at.function->parameters->len; i++) {
             size.parts[SIZE_PARAMETERS]++;
         }
@@ -114,7 +114,7 @@ static bool attempt(Reducer *reducer, Program *candidate)
         return false;
     }
     reducer->attempts_left--;
-    bool is_kept = failure_try(reducer->failure, &reducer->failure->target, candidate, reducer->flags);
+    bool is_kept = failure_try_with(reducer->failure, reducer->request, candidate);
     reducer->size = is_kept ? size : reducer->size;
     return is_kept;
 }
@@ -125,13 +125,13 @@ static bool try_range(Reducer *reducer, const Pass *pass, unsigned first, unsign
     Failure *failure = reducer->failure;
     g_autoptr(Program) candidate = count ? program_copy(failure->program) : NULL;
     if (count) {
-        pass->propose(&(Proposal){candidate, &failure->target, first, count});
+        pass->propose(&(Proposal){candidate, &failure->request.target, first, count});
         if (!attempt(reducer, candidate)) {
             return false;
         }
     }
     g_autoptr(Program) scratch = program_copy(failure->program);
-    Proposal counting = {scratch, &failure->target};
+    Proposal counting = {scratch, &failure->request.target};
     pass->propose(&counting);
     *chunks = counting.visited;
     return count > 0;
@@ -167,8 +167,8 @@ static void keep_failing_function(Reducer *reducer)
         const Function *function = PROGRAM_FUNCTION(failure->program, f);
         if (g_strcmp0(function->name, failure->outcome->function) == 0) {
             g_autoptr(Program) candidate = program_copy(failure->program);
-            pass_drop_functions(&(Proposal){candidate, &failure->target, f + 1, G_MAXINT});
-            pass_drop_functions(&(Proposal){candidate, &failure->target, 0, f});
+            pass_drop_functions(&(Proposal){candidate, &failure->request.target, f + 1, G_MAXINT});
+            pass_drop_functions(&(Proposal){candidate, &failure->request.target, 0, f});
             attempt(reducer, candidate);
             return;
         }
@@ -194,14 +194,14 @@ static bool depends_on_features(const Failure *failure)
 {
     for (Place at = {0}; program_next(failure->program, &at);) {
         if (instruction_is_atomic(at.instruction) ||
-            target_owns_intrinsic(&failure->target, at.instruction->operation)) {
+            target_owns_intrinsic(&failure->request.target, at.instruction->operation)) {
             return true;
         }
     }
-    return target_backend(&failure->target)->level_feature != NULL;
+    return target_backend(&failure->request.target)->level_feature != NULL;
 }
 
-static void reduce_flags(Failure *failure)
+static void reduce_flags(Failure *failure, Limits limits)
 {
     static const struct {
         size_t offset;
@@ -213,10 +213,11 @@ static void reduce_flags(Failure *failure)
     for (size_t i = 0; i < G_N_ELEMENTS(lists) - depends_on_features(failure); i++) {
         bool exists = true;
         for (guint index = 0; exists;) {
-            Target target = failure->target;
-            const char **list = &G_STRUCT_MEMBER(const char *, &target, lists[i].offset);
+            Request request = failure->request;
+            request.limits = limits;
+            const char **list = &G_STRUCT_MEMBER(const char *, &request.target, lists[i].offset);
             *list = without_item(*list, lists[i].separator, index, &exists);
-            index += !exists || !failure_try(failure, &target, failure->program, 0);
+            index += !exists || !failure_try_with(failure, request, failure->program);
         }
     }
 }
@@ -224,13 +225,13 @@ static void reduce_flags(Failure *failure)
 void reduce_large_parts(Failure *failure)
 {
     g_autoptr(Program) candidate = program_copy(failure->program);
-    if (edit_shorten_data(candidate, LONG_DATA_BYTES)) {
-        failure_try(failure, &failure->target, candidate, 0);
+    if (simplify_shorten_data(candidate)) {
+        failure_try(failure, candidate, 0);
     }
     g_autofree char *text = program_text(failure->program);
     if (syntax_most_lanes(text, G_MAXUINT) > LONG_VECTOR_LANES) {
         g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        run_pass(&(Reducer){failure, measure(failure->program, text), tried, G_MAXUINT},
+        run_pass(&(Reducer){failure, measure(failure->program, text), tried, G_MAXUINT, failure->request},
                  &(Pass){pass_shorten_vectors, .is_one_at_a_time = true});
     }
 }
@@ -238,16 +239,15 @@ void reduce_large_parts(Failure *failure)
 void reduce(Failure *failure, ReduceOptions options)
 {
     reduce_large_parts(failure);
-    Limits limits = compiler_limits(failure->compiler);
+
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *text = program_text(failure->program);
     Reducer reducer = {failure, measure(failure->program, text), tried,
-                       options.max_attempts ? options.max_attempts : G_MAXUINT,
-                       options.is_wary ? COMPILE_FRESH : 0};
+                       options.max_attempts ? options.max_attempts : G_MAXUINT, failure->request};
+    reducer.request.flags = options.is_wary ? COMPILE_FRESH : 0;
     if (failure->outcome->kind == KIND_HANG) {
-        unsigned timeout_ms = HANG_TIMEOUT_MS + reducer.size.parts[SIZE_INSTRUCTIONS];
-        compiler_set_limits(failure->compiler,
-                            (Limits){MIN(limits.timeout_ms, timeout_ms), limits.memory_mb});
+        unsigned *timeout_ms = &reducer.request.limits.timeout_ms;
+        *timeout_ms = MIN(*timeout_ms, HANG_TIMEOUT_MS + reducer.size.parts[SIZE_INSTRUCTIONS]);
     }
     keep_failing_function(&reducer);
 
@@ -264,7 +264,6 @@ void reduce(Failure *failure, ReduceOptions options)
         is_stuck |= !has_shrunk;
     }
     if (options.reduces_flags) {
-        reduce_flags(failure);
+        reduce_flags(failure, reducer.request.limits);
     }
-    compiler_set_limits(failure->compiler, limits);
 }

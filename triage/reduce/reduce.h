@@ -1,6 +1,6 @@
 /*
- * Makes a failing program small. A step is kept only if kind, pass, normalized message and faulting offset
- * stay the same. It brings in no undef, poison or null, and never changes the triple, the CPU or the
+ * Makes a failing program small. A step is kept only if the failure stays the same, as outcome.h
+ * defines it. It brings in no undef, poison or null, and never changes the triple, the CPU or the
  * selector.
  */
 #pragma once
@@ -10,9 +10,9 @@
 typedef struct {
     unsigned max_attempts; /* 0 for no limit */
     bool reduces_flags;
-    unsigned confirm_timeout_ms; /* for a hang, where the compiler has a shorter limit set; else 0 */
-    bool doubts_heap;            /* a crash counts as flaky unless it also happens on a zeroed heap */
-    bool is_wary;                /* each attempt gets a fresh worker */
+
+    bool doubts_heap; /* a crash counts as flaky unless it also happens on a zeroed heap */
+    bool is_wary;     /* each attempt gets a fresh worker */
 } ReduceOptions;
 
 /* Shortens long vectors and tables, which make every compilation slow. reduce() starts with this. */

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/output.h"
-#include "codegen/module.h"
 #include "triage/input/source.h"
+#include "triage/oracle/oracle.h"
 #include "triage/replay/expectation.h"
 
 static ReplayStatus compare(const char *expected, const char *actual)
@@ -16,15 +16,21 @@ static ReplayStatus compare(const char *expected, const char *actual)
 }
 
 /* Fails with ERROR_UNAVAILABLE where the case is to be skipped. */
-static bool try_case(Compiler *compiler, Source *source, const Target *chosen, bool has_expectations,
-                     ReplayResult *result, GError **error)
+static bool try_source(Compiler *compiler, Source *source, const Target *chosen, const char *oracles,
+                       bool has_expectations, ReplayResult *result, GError **error)
 {
     bool was_tried_here = result->expected && !result->baseline;
-    if (!source_choose_target(source, compiler, chosen, error)) {
+    Request request;
+    if (!source_choose_target(source, compiler, chosen, error) ||
+        !source_request(source, compiler, oracles, &request, error)) {
         return false;
     }
-    g_autoptr(Outcome) outcome =
-        compiler_run(compiler, &source->target, module_compile_job, NULL, source->bytes, COMPILE_FRESH);
+    g_autoptr(Outcome) outcome = oracle_ask_bytes(&request, source->bytes);
+    if (oracle_gave_no_answer(outcome)) {
+        g_set_error(error, TRIAGE_ERROR, oracles ? ERROR_UNCHECKED : ERROR_UNAVAILABLE, "%s: %s",
+                    source->path, outcome->message);
+        return false;
+    }
     if (outcome->kind == KIND_INVALID) {
         /* Reading it again gives the reason in words. Another version's parser and verifier may be stricter,
          * but an LLVM for which a result is written down has read the file before. */
@@ -46,7 +52,8 @@ static bool try_case(Compiler *compiler, Source *source, const Target *chosen, b
     return true;
 }
 
-static bool replay(Compiler *compiler, const Target *chosen, ReplayResult *result, GError **error)
+static bool replay(Compiler *compiler, const Target *chosen, const char *oracles, ReplayResult *result,
+                   GError **error)
 {
     g_autoptr(Source) source = source_open(result->path, error);
     g_autoptr(GArray) expectations =
@@ -59,17 +66,18 @@ static bool replay(Compiler *compiler, const Target *chosen, ReplayResult *resul
         own ? NULL : expectations_find_older(expectations, result->label, compiler_major(compiler));
     result->expected = own || older ? g_strdup((own ? own : older)->text) : NULL;
     result->baseline = older ? g_strdup(older->label) : NULL;
-    return try_case(compiler, source, chosen, expectations->len, result, error);
+    return try_source(compiler, source, chosen, oracles, expectations->len, result, error);
 }
 
-ReplayResult *replay_file(Compiler *compiler, const char *label, const char *path, const Target *chosen)
+ReplayResult *replay_file(Compiler *compiler, const char *label, const char *path, const Target *chosen,
+                          const char *oracles)
 {
     gint64 start_us = g_get_monotonic_time();
     ReplayResult *result = g_new0(ReplayResult, 1);
     *result = (ReplayResult){g_strdup(path), g_strdup(label), .llvm = g_strdup(compiler_version(compiler)),
                              .kind = KIND_INVALID};
     g_autoptr(GError) problem = NULL;
-    if (!replay(compiler, chosen, result, &problem)) {
+    if (!replay(compiler, chosen, oracles, result, &problem)) {
         bool is_skipped = g_error_matches(problem, TRIAGE_ERROR, ERROR_UNAVAILABLE);
         result->status = is_skipped ? REPLAY_SKIPPED : REPLAY_ERROR;
         result->reason = g_strndup(problem->message, strcspn(problem->message, "\n"));

@@ -10,7 +10,7 @@ static bool compiles_every_case(Compiler *compiler, const Finding *finding)
 {
     for (guint i = 0; i < finding->cases->len; i++) {
         const Case *one = finding->cases->pdata[i];
-        g_autoptr(Outcome) outcome = try_case(compiler, &one->target, one->ir);
+        g_autoptr(Outcome) outcome = try_case(compiler, one);
         if (outcome->kind != KIND_OK) {
             return false;
         }
@@ -36,7 +36,7 @@ bool retry_finding(Store *store, Finding *finding, const GPtrArray *compilers, G
 {
     const Case *best = finding_best(finding);
     g_autoptr(GPtrArray) results = versions_new();
-    bool ok = try_case_on_each(compilers, &best->target, best->ir, results, error);
+    bool ok = try_case_on_each(compilers, best, results, error);
     for (guint i = 0; ok && i < results->len; i++) {
         const Result *result = results->pdata[i];
         versions_add(finding->results, result->llvm, result->kind, result->message);

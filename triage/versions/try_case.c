@@ -22,26 +22,27 @@ static Target with_known_ptx(Compiler *compiler, const Target *wanted)
     return target;
 }
 
-Outcome *try_case(Compiler *compiler, const Target *target, const char *ir)
+Outcome *try_case(Compiler *compiler, const Case *one)
 {
-    Target tried = with_known_ptx(compiler, target);
+    Request request = oracle_request_for(compiler, one);
+    request.target = with_known_ptx(compiler, &one->target);
+    request.flags = COMPILE_FRESH;
     g_autoptr(GError) problem = NULL;
-    if (!machine_validate(compiler, &tried, &problem)) {
+    if (!machine_validate(compiler, &request.target, &problem)) {
         return outcome_new(KIND_INVALID, problem->message);
     }
-    Outcome *outcome = compiler_compile(compiler, &tried, ir, COMPILE_FRESH);
+    Outcome *outcome = oracle_ask(&request, one->ir);
     if (outcome_is_unknown_intrinsic(outcome)) {
         outcome->kind = KIND_INVALID;
     }
     return outcome;
 }
 
-bool try_case_on_each(const GPtrArray *compilers, const Target *target, const char *ir, GPtrArray *results,
-                      GError **error)
+bool try_case_on_each(const GPtrArray *compilers, const Case *one, GPtrArray *results, GError **error)
 {
     for (guint i = 0; i < compilers->len; i++) {
         Compiler *compiler = compilers->pdata[i];
-        g_autoptr(Outcome) outcome = try_case(compiler, target, ir);
+        g_autoptr(Outcome) outcome = try_case(compiler, one);
         if (!compiler_is_sound(compiler, error)) {
             return false;
         }

@@ -1,14 +1,13 @@
 /* Tries one case on several LLVMs. */
 #pragma once
 
-#include "codegen/compiler.h"
 #include "reports/versions.h"
+#include "triage/oracle/oracle.h"
 
 /*
- * Compiles the IR in a fresh process. An LLVM that lacks its target, CPU, syntax or intrinsics gives
+ * Asks the case's oracle, in a fresh process. An LLVM that lacks its target, CPU, syntax or intrinsics gives
  * KIND_INVALID, with the reason as the message.
  */
-Outcome *try_case(Compiler *compiler, const Target *target, const char *ir);
+Outcome *try_case(Compiler *compiler, const Case *one);
 /* Adds to `results` the attempt of each Compiler. */
-bool try_case_on_each(const GPtrArray *compilers, const Target *target, const char *ir, GPtrArray *results,
-                      GError **error);
+bool try_case_on_each(const GPtrArray *compilers, const Case *one, GPtrArray *results, GError **error);

@@ -42,9 +42,13 @@ static bool load_llvm(GError **error)
     guard_install_errors_only(on_failure);
     g_auto(GStrv) flags = target_library_flags(&target);
     llvm_set_flags(flags);
-    const char *problem = coverage_install(&target);
-    if (problem) {
-        fprintf(stderr, "isel-triage: no feedback from the matcher table: %s\n", problem);
+    g_autoptr(json_t) problems = module_attach_coverage(&target);
+    for (CoverageSourceId source = 0; source < SOURCE_COUNT; source++) {
+        const char *problem = json_string_value(json_array_get(problems, source));
+        if (problem) {
+            fprintf(stderr, "isel-triage: no feedback from the %s: %s\n", coverage_source_name(source),
+                    problem);
+        }
     }
     return true;
 }
@@ -77,7 +81,7 @@ static FailureKind run_in_lane(const guint8 *bytes, size_t size)
 static FailureKind run_here(const guint8 *bytes, size_t size)
 {
     g_autoptr(GString) input = g_string_new_len((const char *)bytes, (gssize)size);
-    g_autoptr(json_t) arguments = json_pack("{s:b}", "coverage", true);
+    g_autoptr(json_t) arguments = json_pack("{s:b, s:b}", "coverage", true, "terse", true);
     g_autoptr(json_t) result = json_object();
     g_autoptr(GString) output = g_string_new(NULL);
     module_compile_job(&(Job){&target, arguments, input->str, size, result, output});

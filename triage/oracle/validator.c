@@ -1,4 +1,4 @@
-#include "codegen/validate.h"
+#include "triage/oracle/validator.h"
 
 #include "base/process.h"
 #include "base/text.h"
@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    const char *triple; /* its start */
+
     const char *tool;
     CompileFlags output;
     const char *options;
@@ -23,18 +23,12 @@ typedef struct {
 
 static const Validator validators[] = {
     /* -c keeps the functions that no kernel calls. */
-    {"nvptx", "ptxas", COMPILE_ASSEMBLY, "-c -O0 -o /dev/null", "(?m)^\\.target (\\w+)",
-     "is not defined for option",
+    {"ptxas", COMPILE_ASSEMBLY, "-c -O0 -o /dev/null", "(?m)^\\.target (\\w+)", "is not defined for option",
      "is not defined for option|Unsupported \\.version|32-[Bb]it .*(not|no longer) supported"},
-    {"spirv", "spirv-val", COMPILE_OBJECT, "", NULL, NULL,
+    {"spirv-val", COMPILE_OBJECT, "", NULL, NULL,
      "Invalid SPIR-V binary version|Invalid capability operand|Invalid opcode|Invalid extended instruction "
      "import"},
 };
-
-void validation_clear(Validation *validation)
-{
-    g_clear_pointer(&validation->message, g_free);
-}
 
 /* ptxas checks PTX against its own .target, and takes that of a CPU it has dropped under any newer -arch. */
 static char *oldest_known_cpu(const Validator *validator, const char *unknown)
@@ -82,16 +76,34 @@ static bool run_tool(const Validator *validator, const Outcome *compiled, const 
     return has_run;
 }
 
-static Validation validate_with(const Validator *validator, Compiler *compiler, const Target *target,
-                                const char *ir)
+char *validator_find_obstacle(const Request *request)
 {
-    g_autofree char *program = g_find_program_in_path(validator->tool);
-    if (!program) {
-        return (Validation){VALIDATION_SKIPPED, validator->tool, g_strdup("not installed")};
+    const char *tool = target_backend(&request->target)->validator;
+    g_autofree char *program = tool ? g_find_program_in_path(tool) : NULL;
+    return !tool      ? g_strdup_printf("%s has no validator", target_backend(&request->target)->name)
+           : !program ? g_strdup_printf("%s could not validate it: not installed", tool)
+                      : NULL;
+}
+
+static Outcome *answer(FailureKind kind, const Validator *validator, const char *reason)
+{
+    g_autofree char *message =
+        g_strdup_printf("%s %s: %s", validator->tool,
+                        kind == KIND_INVALID ? "could not validate it" : "rejects the output", reason);
+    return outcome_new(kind, message);
+}
+
+Outcome *validator_examine(const Request *request, GBytes *module)
+{
+    const Validator *validator = validators;
+    while (!g_str_equal(validator->tool, target_backend(&request->target)->validator)) {
+        validator++;
     }
-    g_autoptr(Outcome) compiled = compiler_compile(compiler, target, ir, validator->output | COMPILE_FRESH);
+    Request writing = *request;
+    writing.flags = validator->output;
+    g_autoptr(Outcome) compiled = request_compile(&writing, module);
     if (compiled->kind != KIND_OK) {
-        return (Validation){VALIDATION_NONE};
+        return g_steal_pointer(&compiled);
     }
     g_auto(ProcessResult) result = {0};
     g_autoptr(GError) error = NULL;
@@ -106,33 +118,21 @@ static Validation validate_with(const Validator *validator, Compiler *compiler, 
         has_run = run_tool(validator, compiled, newer, &result, &error);
     }
     if (!has_run || !WIFEXITED(result.status)) {
-        return (Validation){VALIDATION_SKIPPED, validator->tool,
-                            g_strdup(error              ? error->message
-                                     : result.timed_out ? "it took too long"
-                                                        : strsignal(WTERMSIG(result.status)))};
+        return answer(KIND_INVALID, validator,
+                      error              ? error->message
+                      : result.timed_out ? "it took too long"
+                                         : strsignal(WTERMSIG(result.status)));
     }
     if (result.status == 0) {
-        return (Validation){VALIDATION_PASSED, validator->tool};
+        return outcome_new(KIND_OK, "");
     }
     g_autofree char *log = g_utf8_make_valid(g_string_append(result.errors, result.output->str)->str, -1);
-    char *message = text_capture(log, "(?:error|fatal) *: +(?:line \\d+: |\\d+: )?(.+)");
-    if (!message ||
-        text_matches(
+    g_autofree char *message = text_capture(log, "(?:error|fatal) *: +(?:line \\d+: |\\d+: )?(.+)");
+    bool is_rejection =
+        message && !text_matches(message, validator->too_old) &&
+        !text_matches(
             message,
-            "(?i)out of memory|memory allocation|(?:could not|cannot|unable to) (?:open|create|write)")) {
-        return (Validation){VALIDATION_SKIPPED, validator->tool,
-                            message ? message : g_strdup("it failed without a message")};
-    }
-    return (Validation){text_matches(message, validator->too_old) ? VALIDATION_SKIPPED : VALIDATION_REJECTED,
-                        validator->tool, message};
-}
-
-Validation validate_module(Compiler *compiler, const Target *target, const char *ir)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++) {
-        if (g_str_has_prefix(target->triple, validators[i].triple)) {
-            return validate_with(&validators[i], compiler, target, ir);
-        }
-    }
-    return (Validation){VALIDATION_NONE};
+            "(?i)out of memory|memory allocation|(?:could not|cannot|unable to) (?:open|create|write)");
+    return answer(is_rejection ? KIND_BAD_OUTPUT : KIND_INVALID, validator,
+                  message ? message : "it failed without a message");
 }
