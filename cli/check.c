@@ -85,9 +85,9 @@ static void print_diagnoses(Check *check, const Source *source, const GPtrArray 
     }
 }
 
-static char *spell_options(const void *options, const Compiler *compiler, const Target *target)
+static char *spell_options(const void *options, const Compiler *compiler, const Source *source)
 {
-    return options_spell(options, compiler, target);
+    return options_spell(options, compiler, &source->target, source->run_index);
 }
 
 static bool begin_campaign(Check *check, const Compiler *compiler, GError **error)
@@ -111,7 +111,7 @@ static bool check_file(Check *check, const char *path, GError **error)
     if (!source) {
         note_problem(check, g_steal_pointer(&problem));
     }
-    for (guint i = 0; source && i < check->targets->len; i++) {
+    for (guint i = 0; source && i < check->targets->len; i += !source->run_index) {
         const Target *chosen = &g_array_index(check->targets, Target, i);
         g_autoptr(GPtrArray) compilers = options_compilers(check->options, chosen, error);
         if (!compilers || (check->store && !check->campaign &&
@@ -129,6 +129,7 @@ static bool check_file(Check *check, const char *path, GError **error)
         } else {
             note_problem(check, g_steal_pointer(&problem));
         }
+        source->run_index = source->run_index + 1 < source->run_lines ? source->run_index + 1 : 0;
     }
     return true;
 }

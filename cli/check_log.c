@@ -140,7 +140,7 @@ static bool explain_log(Options *options, const char *name, const char *log, GEr
     Diagnosis *diagnosis = diagnostics_add(diagnoses, one);
     for (guint i = 0; i < compilers->len; i++) {
         if (!diagnosis->options && g_str_equal(compiler_version(compilers->pdata[i]), one->llvm)) {
-            diagnosis->options = options_spell(&(Options){0}, compilers->pdata[i], &target);
+            diagnosis->options = options_spell(&(Options){0}, compilers->pdata[i], &target, false);
         }
     }
     json_array_append_new(diagnosis->locations, json_pack("{s:n, s:o, s:n, s:n}", "function", "file",

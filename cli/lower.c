@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "codegen/module.h"
+#include "ir/syntax.h"
 #include "ir/type.h"
 #include "reports/fields.h"
 #include "triage/input/source.h"
@@ -111,6 +112,39 @@ static Compiler *choose_compiler(Options *options, const Source *source, const T
     return own;
 }
 
+/* LLVM keeps no comment. Where the file is rewritten, those that open it are put back. */
+static char *with_heading(const Source *source, const char *ir)
+{
+    g_autofree char *from = realpath(source->path, NULL);
+    g_autofree char *to = output_path ? realpath(output_path, NULL) : NULL;
+    const char *own = to && g_strcmp0(from, to) == 0 ? source_own_text(source) : "";
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool has_later = false;
+    const char *rest = own;
+    for (Comment comment = {0}; syntax_next_comment(own, &comment);) {
+        g_autofree char *line = g_strndup(comment.start, comment.length);
+        bool is_heading = syntax_skip_space(rest) == comment.start;
+        bool is_llvms = text_matches(line, "^; (?:ModuleID =|Function Attrs:)");
+        rest = is_heading ? comment.start + comment.length : rest;
+        has_later |= !is_heading && !is_llvms;
+        if (is_heading && !is_llvms) {
+            g_string_append_printf(text, "%s\n", line);
+        }
+    }
+    if (has_later) {
+        fprintf(stderr, "%s: note: comments after the first line of code are not in the result\n",
+                source->path);
+    }
+    /* A RUN line may be all that names the target. */
+    bool needs_line =
+        !(*own && source->run_lines) && text_matches(source_own_text(source), "^\\s*;+\\s*RUN:.*llc");
+    g_autofree char *line = source->target.triple && needs_line
+                                ? case_file_text(&(Case){.target = source->target, .ir = ""})
+                                : g_strdup("");
+    g_autofree char *body = syntax_defuse(ir);
+    return g_strconcat(line, text->str, body, NULL);
+}
+
 static bool write_module(Compiler *compiler, const Source *source, const char *ir, GError **error)
 {
     g_autoptr(Outcome) written = compiler_write(compiler, NULL, ir, writes_bitcode());
@@ -120,10 +154,8 @@ static bool write_module(Compiler *compiler, const Source *source, const char *i
     }
     /* A RUN line may be all that names the target. */
     const char *path = output_path ? output_path : "-";
-    if (!writes_bitcode() && source->target.triple &&
-        text_matches(source_own_text(source), "^\\s*;+\\s*RUN:.*llc")) {
-        g_autofree char *text =
-            case_file_text(&(Case){.target = source->target, .ir = (char *)outcome_text(written)});
+    if (!writes_bitcode()) {
+        g_autofree char *text = with_heading(source, outcome_text(written));
         return output_write(path, OUTPUT_MODULE, text, -1, error);
     }
     return output_write(path, OUTPUT_MODULE, outcome_text(written), (gssize)g_bytes_get_size(written->output),
@@ -192,6 +224,7 @@ static Lowering *lower(Compiler *compiler, Source *source, const Target *chosen,
             return NULL;
         }
     }
+    source_note_further_runs(source);
     if (!source_read(source, compiler, error)) {
         return NULL;
     }
@@ -203,7 +236,10 @@ static Lowering *lower(Compiler *compiler, Source *source, const Target *chosen,
     Request request = compiler_request(compiler, &source->target);
     g_autoptr(Lowering) lowering =
         tries ? lower_module(&request, module, forced)
-              : lower_forced(compiler, needs_target ? &source->target : NULL, module, forced);
+              : lower_forced(compiler,
+                             needs_target || (source->run_lines && source->target.triple) ? &source->target
+                                                                                          : NULL,
+                             module, forced);
     if (!compiler_is_sound(compiler, error)) {
         return NULL;
     }

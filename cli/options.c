@@ -384,7 +384,7 @@ bool options_file_target(Options *options, Target *target, GError **error)
     return targets->len == 1 || error_set(error, "this command works on one target at a time");
 }
 
-char *options_spell(const Options *options, const Compiler *compiler, const Target *target)
+char *options_spell(const Options *options, const Compiler *compiler, const Target *target, bool is_whole)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *major = g_strdup_printf("%d", compiler_major(compiler));
@@ -399,7 +399,7 @@ char *options_spell(const Options *options, const Compiler *compiler, const Targ
         g_strv_builder_add(words, "--override-attributes");
     }
     /* A profile is spelt out, since its file or its defaults may change. */
-    Target chosen = options->target_names ? *target : options->overrides;
+    Target chosen = options->target_names || is_whole ? *target : options->overrides;
     if (chosen.architecture) {
         chosen.triple = target->triple;
     }

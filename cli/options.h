@@ -56,7 +56,8 @@ GArray *options_file_targets(Options *options, GError **error);
 /* The same, for a command that takes one. */
 bool options_file_target(Options *options, Target *target, GError **error);
 
-/* The options, for a command to be pasted, that choose this LLVM and what the user chose of this target. */
-char *options_spell(const Options *options, const Compiler *compiler, const Target *target);
+/* The options, for a command to be pasted, that choose this LLVM and what the user chose of this target, or
+ * all of it. */
+char *options_spell(const Options *options, const Compiler *compiler, const Target *target, bool is_whole);
 
 Store *options_open_store(const Options *options, StoreMode mode, GError **error);

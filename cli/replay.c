@@ -12,14 +12,15 @@
 #include <stdio.h>
 
 static gboolean updates;
-static char *accepted;
+static GStrv accepted_lists;
+static char *accepted; /* with spaces between */
 static gboolean is_strict;
 static char *junit_path;
 static char *label;
 
 static const GOptionEntry entries[] = {
     {"update", 0, 0, G_OPTION_ARG_NONE, &updates, "Write today's results into the files"},
-    {"accept", 0, 0, G_OPTION_ARG_STRING, (void *)&accepted,
+    {"accept", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&accepted_lists,
      "Write only these into the files: fixed, changed, regressed, new", "STATUS,..."},
     {"strict", 0, 0, G_OPTION_ARG_NONE, &is_strict,
      "Also fail on a case that is skipped, or expects nothing of this LLVM"},
@@ -178,6 +179,7 @@ static ExitStatus run(Options *options, GError **error)
     if (!expectation_check_label(label, error)) {
         return EXIT_ERROR;
     }
+    accepted = accepted_lists ? g_strjoinv(",", accepted_lists) : NULL;
     if (accepted && !text_matches(accepted, "\\A(?:(?:fixed|changed|regressed|new)(?:,|\\z))+\\z")) {
         return command_fail(error, "--accept %s: choose from fixed, changed, regressed and new", accepted);
     }

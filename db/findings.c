@@ -153,9 +153,9 @@ static int compare_findings(const void *a, const void *b)
 static Case *case_from_row(const json_t *row, const char *path)
 {
     Case *one = case_from_json(row);
-    const char *flags = one->target.flags;
+
     target_leave_out_flags(&one->target, path);
-    one->stored_flags = flags == one->target.flags ? NULL : json_incref(json_object_get(row, "llc_args"));
+    one->stored_flags = one->target.lacks_flags ? json_incref(json_object_get(row, "llc_args")) : NULL;
     return one;
 }
 

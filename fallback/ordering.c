@@ -16,7 +16,6 @@ unsigned LLVMGetSyncScopeID(LLVMContextRef C, const char *Name, size_t SLen) __a
 enum {
     /* The first that is known to keep both the ordering and the scope. */
     FIRST_ORDERED_LLVM = 22,
-    FIRST_ORDERED_SM = 70
 };
 
 Ordering ordering_of(Value instruction)
@@ -69,15 +68,6 @@ void ordering_copy_scope(Emitter *e, const Ordering *ordering, Value instruction
     LLVMSetAtomicSyncScopeID(instruction, scope);
 }
 
-/* 0 if the function does not say. */
-static unsigned sm_version(Emitter *e)
-{
-    LLVMAttributeRef cpu = attribute_of(current_function(e), "target-cpu");
-    unsigned length = 0;
-    const char *name = cpu ? LLVMGetStringAttributeValue(cpu, &length) : NULL;
-    return length > strlen("sm_") ? strtoul(name + strlen("sm_"), NULL, 10) : 0;
-}
-
 static const char *barrier_for(Value original)
 {
     static const struct {
@@ -97,8 +87,8 @@ static const char *barrier_for(Value original)
 
 static void fence(Emitter *e, const Ordering *ordering, LLVMAtomicOrdering half)
 {
-    if (targets(e, "nvptx") && includes(ordering, half) &&
-        (platform_llvm_major() < FIRST_ORDERED_LLVM || sm_version(e) < FIRST_ORDERED_SM)) {
+    /* Every LLVM drops it below sm_70, and the module cannot tell its CPU: NVPTX ignores a function's own. */
+    if (targets(e, "nvptx") && includes(ordering, half)) {
         intrinsic_on(e, barrier_for(ordering->original), NULL, 0, NULL, 0);
     }
 }

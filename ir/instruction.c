@@ -459,6 +459,11 @@ static bool is_principal(const Instruction *instruction, const Type *type, bool 
 const char *instruction_types(const Instruction *instruction)
 {
     const Type *result = instruction->type;
+    if (instruction_is(instruction, "alloca")) {
+        const char *at = instruction->text + strlen("alloca");
+        const Type *allocated = skip_to_type(&at);
+        return text_intern(allocated ? allocated->text : "void");
+    }
     bool is_cast = text_has_word(casts, instruction->opcode);
     bool prefers_result = text_has_word("select load getelementptr", instruction->opcode);
     for (int pointers = is_cast || prefers_result; pointers <= 1; pointers++) {

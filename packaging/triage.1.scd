@@ -243,6 +243,10 @@ Print one generated module.
 	for *llc*(1): *-mtriple=*, *-march=*, *-mcpu=*, *-mattr=*, *-O0* to *-O3*,
 	*-global-isel*, *-relocation-model=*, and further flags after *--*.
 
+*--oracle* _list_
+	What to ask besides whether it compiles: *validator*, *all* or *none*. The
+	default is what the file's ORACLE line says.
+
 *--override-attributes*
 	Ignore the CPU and features that a module's functions name.
 

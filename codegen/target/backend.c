@@ -36,10 +36,11 @@ static const Backend backends[] = {
                  "mips32r2:+mips16 mips64r6:+msa",
      .feature_sets = "+dsp +dspr2 +msa,+fp64 mips32r5:+msa,+fp64 mips64r5:+msa"},
     {"AArch64", "aarch64* arm64*", "aarch64", .has_scalable_vectors = true, .has_global_isel = true,
-     .conventions = "fastcc", .variants = "generic:+sve2,+bf16 generic:+fullfp16,+lse neoverse-v1"},
+     .conventions = "fastcc", .variants = "generic:+sve2,+bf16 generic:+fullfp16,+lse neoverse-v1",
+     .feature_sets = "+sve +sve2"},
     {"ARM", "arm* thumb*", "arm", .conventions = "fastcc", .variants = "cortex-a15 cortex-a53 cortex-r5"},
     {"RISC-V", "riscv*", "riscv", .has_scalable_vectors = true, .conventions = "fastcc",
-     .variants = ":+m,+a,+f,+d,+v :+m,+zba,+zbb,+zbs :+zve32x,+zvl64b :+f,+d,+zfh"},
+     .variants = ":+m,+a,+f,+d,+v :+m,+zba,+zbb,+zbs :+zve32x,+zvl64b :+f,+d,+zfh", .feature_sets = "+v"},
     {"X86", "x86* i?86 amd64", "x86", .conventions = "fastcc",
      .variants = "haswell skylake-avx512 sapphirerapids"},
     {"PowerPC", "ppc* powerpc*", "ppc", .conventions = "fastcc", .variants = "pwr7 pwr9 pwr10"},
@@ -66,6 +67,11 @@ static const Backend *find_backend(const char *architecture)
         }
     }
     return g_memdup2(&(Backend){architecture, architecture, architecture}, sizeof(Backend));
+}
+
+bool backend_is_known(const Backend *backend)
+{
+    return backend->name != backend->architectures;
 }
 
 const Backend *backend_for_triple(const char *triple)

@@ -36,3 +36,4 @@ typedef struct {
 } Backend;
 
 const Backend *backend_for_triple(const char *triple);
+bool backend_is_known(const Backend *backend);

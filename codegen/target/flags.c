@@ -18,7 +18,8 @@ static const char with_words[] =
 static const char with_numbers[] =
     "aarch64-* amdgpu-* amdhsa-* arm-* avr-* bpf-* hexagon-* lanai-* loongarch-* m68k-* mips* msp430-* "
     "nvptx-* ppc-* r600-* riscv-* sparc-* spirv-* spv-* systemz-* ve-* wasm-* x86-* xcore-* xtensa-* "
-    "enable-* disable-* fast-isel* global-isel-* verify-* combiner-* misched-* *-sections align-* "
+    "enable-* disable-* fast-isel* global-isel-* verify-* combiner-* misched-* function-sections "
+    "data-sections align-* "
     "emulated-tls tls-size tailcallopt stackrealign stack-size-section trap-unreachable strict-dwarf "
     "no-trap-after-noreturn no-integrated-as use-ctors addrsig asm-verbose dwarf-version dwarf64 "
     "optimize-regalloc post-RA-scheduler join-liveintervals tail-dup-* tail-merge-* "
@@ -30,7 +31,7 @@ static const char with_numbers[] =
 
 /* Within those families, what prints, reads or writes. */
 static const char with_effects[] =
-    "*dump* *print* *view* *file* *dir* *path* *output* *plugin* *stats* *trace* "
+    "*dot* *dump* *print* *view* *file* *dir* *path* *output* *plugin* *stats* *trace* "
     "*report* *remark* *summary* *model* *channel* *log *-log-*";
 
 static GHashTable *trusted;

@@ -71,7 +71,11 @@ static bool apply_flag(Target *target, const char *argument, const char *value, 
         if (fields[field].choices && !text_has_word(fields[field].choices, value)) {
             return error_set(error, "-%s=%s: choose from: %s", name, value, fields[field].choices);
         }
-        FIELD(target, field) = text_intern(value);
+        /* As in llc, a feature is on unless it says otherwise. */
+        static const Rewrite spelling[] = {{"^,+|,+(?=,|$)", ""}, {"(?<![^,])(?=\\w)", "+"}};
+        g_autofree char *whole =
+            text_rewrite(value, spelling, g_str_equal(name, "mattr") ? G_N_ELEMENTS(spelling) : 0);
+        FIELD(target, field) = text_intern(whole);
     } else if (text_matches(argument, "^--?O=?\\w$")) {
         const char *level = argument + strlen(argument) - 1;
         if (!text_has_word("0 1 2 3", level)) {
@@ -121,6 +125,10 @@ bool target_apply_arguments(Target *target, char *const *arguments, GError **err
 
 void target_overlay(Target *target, const Target *overrides)
 {
+    const char *other = overrides->architecture ? overrides->architecture : overrides->triple;
+    if (other && target->triple && backend_for_triple(other) != target_backend(target)) {
+        target->name = target->cpu_choices = target->feature_choices = NULL;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
         FIELD(target, i) = FIELD(overrides, i) ? FIELD(overrides, i) : FIELD(target, i);
     }
@@ -206,6 +214,7 @@ void target_leave_out_flags(Target *target, const char *origin)
             add_flag(target, *flag);
         } else {
             flags_note_left_out(origin, *flag);
+            target->lacks_flags = true;
         }
     }
 }

@@ -29,6 +29,7 @@ typedef struct {
     const char *cpu_choices;
     const char *feature_choices;
     bool overrides_attributes; /* a module's functions lose their own CPU and features */
+    bool lacks_flags;          /* some were left out, so that it may compile what it should not */
 } Target;
 
 /*

@@ -109,12 +109,13 @@ static GPtrArray *diagnose_on(const CheckPlan *plan, Compiler *compiler, Source 
     }
     char *remark = NULL;
     GPtrArray *found = diagnose(&request, source, &remark, error);
-    if (remark) {
-        g_ptr_array_add(remarks, remark);
+    if (remark && !g_ptr_array_find_with_equal_func(remarks, remark, g_str_equal, NULL)) {
+        g_ptr_array_add(remarks, g_steal_pointer(&remark));
     }
+    g_free(remark);
     for (guint i = 0; found && i < found->len; i++) {
         Diagnosis *diagnosis = found->pdata[i];
-        diagnosis->options = plan->spell_options(plan->context, compiler, &source->target);
+        diagnosis->options = plan->spell_options(plan->context, compiler, source);
         diagnosis->has_own_cpu = source->own_cpus != NULL;
     }
     return found;

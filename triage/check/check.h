@@ -11,7 +11,7 @@ typedef struct {
     Store *store;         /* may be NULL */
     const char *campaign;
     /* The options that make `triage lower` choose the same LLVM and target. */
-    char *(*spell_options)(const void *context, const Compiler *compiler, const Target *target);
+    char *(*spell_options)(const void *context, const Compiler *compiler, const Source *source);
     const void *context;
 } CheckPlan;
 

@@ -35,7 +35,7 @@ static char *join_commands(const char *text)
     return g_string_free(commands, FALSE);
 }
 
-/* The arguments of the first llc. Of a %if, the first branch is taken. */
+/* The arguments of the command's first llc, or NULL. Of a %if, the first branch is taken. */
 static char *find_arguments(const char *commands)
 {
     g_autofree char *chosen = text_replace(
@@ -77,13 +77,28 @@ static char *take_flag(char ***cursor)
     return flag;
 }
 
-bool run_line_apply(const char *text, const char *path, Target *target, bool *is_found, GError **error)
+GStrv run_line_list(const char *text)
 {
-    g_autofree char *commands = join_commands(text);
-    g_autofree char *arguments = find_arguments(commands);
-    *is_found = arguments != NULL;
+    g_autofree char *joined = join_commands(text);
+    g_auto(GStrv) commands = g_strsplit(joined, "\n", -1);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    for (char **command = commands; *command; command++) {
+        char *arguments = find_arguments(*command);
+        if (arguments && !g_hash_table_contains(seen, g_strstrip(arguments))) {
+            g_strv_builder_add(list, arguments);
+        }
+        if (arguments) {
+            g_hash_table_add(seen, arguments);
+        }
+    }
+    return g_strv_builder_end(list);
+}
+
+bool run_line_apply(const char *arguments, const char *path, Target *target, GError **error)
+{
     g_auto(GStrv) words = NULL;
-    if (!arguments || !*g_strstrip(arguments)) {
+    if (!*arguments) {
         return true;
     }
     if (!g_shell_parse_argv(arguments, NULL, &words, error)) {
@@ -96,6 +111,7 @@ bool run_line_apply(const char *text, const char *path, Target *target, bool *is
             g_strv_builder_add(allowed, flag);
         } else if (flag) {
             flags_note_left_out(path, flag);
+            target->lacks_flags = true;
         }
     }
     g_auto(GStrv) flags = g_strv_builder_end(allowed);

@@ -3,8 +3,8 @@
 
 #include "codegen/target/target.h"
 
-/*
- * Applies the flags of the first llc command to `target`, and sets *is_found if there is one. Flags that
- * flags.h does not allow are left out, with a note about `path`.
+/* The arguments of each distinct llc command, as typed. */
+GStrv run_line_list(const char *text);
+/* Applies one of those to `target`. Flags that flags.h does not allow are left out, with a note about `path`.
  */
-bool run_line_apply(const char *text, const char *path, Target *target, bool *is_found, GError **error);
+bool run_line_apply(const char *arguments, const char *path, Target *target, GError **error);

@@ -11,6 +11,8 @@
 #include "triage/input/run_line.h"
 #include "triage/oracle/oracle.h"
 
+#include <stdio.h>
+
 #include <string.h>
 
 enum {
@@ -42,6 +44,15 @@ void source_free(Source *source)
 static const char *raw_text(const Source *source)
 {
     return g_bytes_get_size(source->bytes) ? g_bytes_get_data(source->bytes, NULL) : "";
+}
+
+void source_note_further_runs(const Source *source)
+{
+    if (source->run_lines > 1) {
+        fprintf(stderr,
+                "%s: note: of its %u llc commands only the first is used; `triage check` tries each\n",
+                source->path, source->run_lines);
+    }
 }
 
 const char *source_own_text(const Source *source)
@@ -115,7 +126,7 @@ static const char *known_features(Compiler *compiler, const Target *target, cons
 static void borrow_attributes(Source *source, Compiler *compiler, const char *text, const char *cpu)
 {
     Target *target = &source->target;
-    if (source->has_run_line) {
+    if (source->run_lines) {
         return;
     }
     source->is_cpu_borrowed = !target->cpu;
@@ -152,7 +163,7 @@ static bool take_attributes(Source *source, Compiler *compiler, const char *text
 bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error)
 {
     bool is_bitcode = file_is_bitcode(raw_text(source));
-    *source = (Source){source->path, source->bytes, .text = source->text};
+    *source = (Source){source->path, source->bytes, .text = source->text, .run_index = source->run_index};
     if (is_bitcode && !read_through_llvm(source, compiler, NULL, error)) {
         return false;
     }
@@ -173,8 +184,10 @@ bool source_choose_target(Source *source, Compiler *compiler, const Target *chos
     }
     /* A profile or a triple on the command line replaces the RUN line whole: its CPU may be another target's.
      */
-    if (!chosen->triple && !chosen->architecture &&
-        !run_line_apply(source_own_text(source), source->path, &target, &source->has_run_line, error)) {
+    g_auto(GStrv) commands =
+        run_line_list(chosen->triple || chosen->architecture ? "" : source_own_text(source));
+    source->run_lines = g_strv_length(commands);
+    if (source->run_lines && !run_line_apply(commands[source->run_index], source->path, &target, error)) {
         g_prefix_error(error, "%s: RUN line: ", source->path);
         return false;
     }
@@ -214,5 +227,8 @@ Source *source_load(const char *path, Compiler *compiler, const Target *chosen, 
     g_autoptr(Source) source = source_open(path, error);
     bool ok = source && source_choose_target(source, compiler, chosen, error) &&
               source_read(source, compiler, error);
+    if (ok) {
+        source_note_further_runs(source);
+    }
     return ok ? g_steal_pointer(&source) : NULL;
 }

@@ -8,8 +8,9 @@ typedef struct {
     char *path; /* for messages */
     GBytes *bytes;
     Target target;
-    char *text; /* as LLVM prints it, annotated; NULL until source_read() */
-    bool has_run_line;
+    char *text;           /* as LLVM prints it, annotated; NULL until source_read() */
+    unsigned run_index;   /* which of its llc commands to take; the caller's to set */
+    unsigned run_lines;   /* how many there are; 0 if the target does not come from one */
     const char *own_cpus; /* those that its functions name and are compiled for, interned; or NULL */
     bool is_cpu_borrowed; /* the target has its CPU from them, as in clang and unlike in llc */
 } Source;
@@ -19,6 +20,8 @@ Source *source_open(const char *path, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
+/* Says on stderr, if it has several RUN lines, that just one is used. */
+void source_note_further_runs(const Source *source);
 /* What the file holds, or "" for bitcode. */
 const char *source_own_text(const Source *source);
 /* What to give a compiler: the file's own bytes, unless its attributes are overridden. After source_read().
@@ -26,7 +29,7 @@ const char *source_own_text(const Source *source);
 GBytes *source_module(const Source *source);
 
 /*
- * Settles the target: that of the file's first `; RUN: llc` line, else of its triple and function attributes,
+ * Settles the target: that of the file's `; RUN: llc` line, else of its triple and function attributes,
  * with `chosen` laid over it. Fails with ERROR_UNAVAILABLE if this LLVM lacks it.
  */
 bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error);

@@ -174,6 +174,23 @@ static void restore_restrictions(const Search *search, Target *found)
             }
         }
     }
+    /* One that was added may now be there twice, or be implied. */
+    g_auto(GStrv) chosen = g_strsplit(found->features ? found->features : "", ",", -1);
+    for (char **feature = chosen; *feature; feature++) {
+        char sign = **feature;
+        /* Without a reversed one it would compile here, but not beat a function's own. */
+        g_autofree char *reversed = g_strconcat("-", *feature + 1, NULL);
+        bool is_added = sign == '+' && !g_strv_contains((const char *const *)features, *feature) &&
+                        (!g_strv_contains((const char *const *)features, reversed) ||
+                         g_strv_contains((const char *const *)feature + 1, *feature));
+        **feature = '\0';
+        Target trial = with_list(found, chosen);
+        if (is_added && compiles(search, &trial)) {
+            *found = trial;
+        } else {
+            **feature = sign;
+        }
+    }
 }
 
 static bool find_features(const Search *search, Target *found)

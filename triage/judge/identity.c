@@ -157,6 +157,21 @@ char *identity_id(const Failure *failure, const Culprit *culprit)
     return hash_key(key);
 }
 
+/* A name that has not been tidied is part of the cause. */
+static char *subject_without_code(const Program *program)
+{
+    for (guint i = 0; i < program->entities->len; i++) {
+        const Entity *entity = program->entities->pdata[i];
+        if (entity->kind == ENTITY_OTHER) {
+            return g_strdup(*entity->name == '$' ? "comdat" : "module asm");
+        }
+    }
+    const Function *function = program->functions->len ? PROGRAM_FUNCTION(program, 0) : NULL;
+    return !function                           ? g_strdup("a module without code")
+           : g_str_equal(function->name, "@f") ? g_strdup("an empty function")
+                                               : g_strconcat("a function named ", function->name + 1, NULL);
+}
+
 static char *subject_of(const Failure *failure, const Culprit *culprit)
 {
     const Instruction *instruction = culprit->instruction;
@@ -183,7 +198,7 @@ static char *subject_of(const Failure *failure, const Culprit *culprit)
         g_ptr_array_add(operations, "...");
     }
     return operations->len ? g_strjoinv(" + ", (char **)operations->pdata)
-                           : g_strdup("a module without code");
+                           : subject_without_code(failure->program);
 }
 
 static char *short_message(const Outcome *outcome)

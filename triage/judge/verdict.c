@@ -395,6 +395,39 @@ static bool is_on_trial(const Judgement *judgement, const Instruction *call)
     return outcome->kind != KIND_OK;
 }
 
+static bool is_scalable(const Type *type)
+{
+    return type->is_scalable;
+}
+
+static bool has_scalable_vector(const Program *program)
+{
+    bool has_any = false;
+    for (Place at = {0}; !has_any && program_next(program, &at);) {
+        has_any = instruction_has_type(at.instruction, is_scalable);
+        for (guint i = 0; i < at.function->parameters->len; i++) {
+            has_any |= FUNCTION_PARAMETER(at.function, i)->type->is_scalable;
+        }
+    }
+    return has_any;
+}
+
+/* False if the target has scalable vectors as it is, so that they are no excuse. */
+static bool judge_scalable(const Judgement *judgement)
+{
+    static const char plain[] =
+        "define void @f(ptr %p) {\n  %v = load <vscale x 4 x i32>, ptr %p\n"
+        "  %w = add <vscale x 4 x i32> %v, %v\n  store <vscale x 4 x i32> %w, ptr %p\n  ret void\n}\n";
+    const Target *target = &judgement->failure->request.target;
+    if (compiles_on(judgement, target, plain)) {
+        return false;
+    }
+    if (!target_backend(target)->has_scalable_vectors || !try_needs(judgement, SEARCH_USUAL, NULL)) {
+        rule(judgement, VERDICT_UNSUPPORTED, "The target, with these features, has no scalable vectors.");
+    }
+    return true;
+}
+
 void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Case *one)
 {
     g_autofree char *ir = program_text(failure->program);
@@ -413,6 +446,8 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
                              : "Valid IR gives output that is not valid.");
     } else if (call && is_on_trial(&judgement, call)) {
         judge_target_intrinsic(&judgement, call);
+    } else if (has_scalable_vector(failure->program) && judge_scalable(&judgement)) {
+        return;
     } else if (kind_is_crash(outcome->kind)) {
         rule(&judgement, VERDICT_BUG, "Valid IR must not crash or hang a back end.");
     } else if (is_gated(&judgement) &&

@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 #include "codegen/module.h"
+#include "codegen/pipeline.h"
 #include "fallback/isel_fallback.h"
 
 #include <dlfcn.h>
@@ -58,6 +59,11 @@ static void apply_job(Job *job)
         if (!FALLBACK(is_operation)(requests[i].operation)) {
             json_object_set(job->result, "unknown", json_object_get(request, "operation"));
         }
+    }
+    /* An expansion must know what a flag such as -denormal-fp-math says. The CPU stays the user's to choose.
+     */
+    if (job->target) {
+        pipeline_apply_flags(&(Target){0}, module);
     }
     take_report(job, FALLBACK(expand)(module, requests, json_array_size(list)));
     module_print(module, true, job->output);

@@ -48,7 +48,7 @@ static const char *end_of_choice(const char *text)
 static bool is_meant_as_expectation(const char *line)
 {
     g_autofree char *rest =
-        text_capture(line, "(?i)^[;\\s]+e[xpectsd]{3,7}[\\s_-]*(?:" LABEL ")?\\s*:\\s*(.*)");
+        text_capture(line, "(?i)^[;\\s]+[ex][xpectsd]{3,7}[\\s_-]*(?:(?:" LABEL ")?\\s*:|\\d+)\\s*(.*)");
     return text_matches(line, "^[;\\s]+EXPECT\\b|^[;\\s]+(?i:e[xpectsd]{3,7})[\\s_-]*\\d[\\w.+-]*\\s*:") ||
            (rest && starts_with_kind(rest));
 }
@@ -131,17 +131,19 @@ const Expectation *expectations_find_older(const GArray *expectations, const cha
     return best;
 }
 
-/* An outside llc does not say in which pass it was stopped. */
-static bool is_bare_hang(const char *one, const char *other)
+/* A kind alone allows any message. */
+static bool is_kind_of(const char *kind, const char *whole)
 {
-    return g_str_equal(one, "hang") && g_str_has_prefix(other, "hang: ");
+    return g_str_has_prefix(whole, kind) && whole[strlen(kind)] == ':' && !strchr(kind, ':');
 }
 
 bool expectation_allows(const char *expected, const char *actual)
 {
     const char *end = end_of_choice(expected);
     g_autofree char *first = g_strndup(expected, end - expected);
-    return g_str_equal(first, actual) || is_bare_hang(first, actual) || is_bare_hang(actual, first) ||
+    /* An outside llc does not say in which pass it was stopped. */
+    return g_str_equal(first, actual) || is_kind_of(first, actual) ||
+           (g_str_equal(actual, "hang") && is_kind_of(actual, first)) ||
            (*end && expectation_allows(end + strlen(" || "), actual));
 }
 

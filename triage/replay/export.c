@@ -52,8 +52,8 @@ static void note_file(Export *export, const char *path)
     }
     g_autofree char *text = file_read_text(path, NULL);
     Target target = {0};
-    bool has_run_line = false;
-    if (text && run_line_apply(text, path, &target, &has_run_line, NULL) && target_settle(&target)) {
+    g_auto(GStrv) commands = run_line_list(text ? text : "");
+    if (commands[0] && run_line_apply(commands[0], path, &target, NULL) && target_settle(&target)) {
         char *hash = hash_case(&target, text);
         g_hash_table_insert(export->files, with_flags(hash, &target), g_strdup(path));
         g_hash_table_insert(export->files, hash, g_strdup(path));
@@ -120,12 +120,13 @@ static bool write_expecting(const char *path, const char *text, const Case *one,
                             bool is_new, unsigned *count, GError **error)
 {
     g_autoptr(GArray) expectations = expectations_read(text, path, error);
-    if (!expectations || (!is_new && (one->is_flaky || expectations_find(expectations, label)))) {
+    bool is_unsure = one->is_flaky || one->target.lacks_flags;
+    if (!expectations || (!is_new && (is_unsure || expectations_find(expectations, label)))) {
         return expectations != NULL;
     }
     g_autofree char *expected = expectation_of(one->kind, one->signature);
     g_autofree char *whole =
-        one->is_flaky ? g_strdup(text) : expectations_set(expectations, text, label, expected);
+        is_unsure ? g_strdup(text) : expectations_set(expectations, text, label, expected);
     ++*count;
     return output_write(path, OUTPUT_MODULE, whole, -1, error);
 }

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/output.h"
+#include "base/text.h"
+#include "codegen/target/machine.h"
 #include "triage/input/source.h"
 #include "triage/oracle/oracle.h"
 #include "triage/replay/expectation.h"
@@ -21,8 +23,17 @@ static bool try_source(Compiler *compiler, Source *source, const Target *chosen,
 {
     bool was_tried_here = result->expected && !result->baseline;
     Request request;
-    if (!source_choose_target(source, compiler, chosen, error) ||
-        !source_request(source, compiler, oracles, &request, error)) {
+    if (!source_choose_target(source, compiler, chosen, error)) {
+        /* A build may leave out a whole back end. Whatever else it lacks, it had when the result was written.
+         */
+        const Target *target = &source->target;
+        bool lacks_backend =
+            target->triple && backend_is_known(target_backend(target)) && !machine_exists(compiler, target);
+        (*error)->code = was_tried_here && !lacks_backend ? ERROR_FAILED : (*error)->code;
+        return false;
+    }
+    source_note_further_runs(source);
+    if (!source_request(source, compiler, oracles, &request, error)) {
         return false;
     }
     g_autoptr(Outcome) outcome = oracle_ask_bytes(&request, source->bytes);
@@ -37,13 +48,19 @@ static bool try_source(Compiler *compiler, Source *source, const Target *chosen,
         if (source_read(source, compiler, error)) {
             return error_set(error, "%s: %s", source->path, outcome->message);
         }
-        (*error)->code = was_tried_here     ? ERROR_FAILED
-                         : has_expectations ? ERROR_UNAVAILABLE
-                                            : (*error)->code;
+        bool is_unmerged = text_matches(source_own_text(source), "^(?:<{7}|>{7}) ");
+        (*error)->code = was_tried_here || is_unmerged ? ERROR_FAILED
+                         : has_expectations            ? ERROR_UNAVAILABLE
+                                                       : (*error)->code;
         return false;
     }
     if (outcome_is_unknown_intrinsic(outcome) && !was_tried_here) {
         return error_unavailable(error, "%s: %s", source->path, outcome->message);
+    }
+    if (outcome->kind == KIND_OK && source->target.lacks_flags &&
+        compare(result->expected, "ok") == REPLAY_FIXED) {
+        return error_unavailable(error, "%s: compiles, but without the flags that were left out",
+                                 source->path);
     }
     result->kind = outcome_is_unknown_intrinsic(outcome) ? KIND_INVALID : outcome->kind;
     result->actual = expectation_of(outcome->kind, outcome->signature);
@@ -64,6 +81,15 @@ static bool replay(Compiler *compiler, const Target *chosen, const char *oracles
     const Expectation *own = expectations_find(expectations, result->label);
     const Expectation *older =
         own ? NULL : expectations_find_older(expectations, result->label, compiler_major(compiler));
+    for (guint i = 0; !own && !older && i < expectations->len; i++) {
+        const Expectation *one = &g_array_index(expectations, Expectation, i);
+        if (text_matches(one->label, "(?i)^(?:v|llvm[_-]?)\\d|^\\d+[^\\d.-]|^\\d+-\\d+$")) {
+            return error_set(
+                error,
+                "%s:%u: EXPECT %s names no LLVM here: write a major version, such as 22, or give --label %s",
+                source->path, one->line, one->label, one->label);
+        }
+    }
     result->expected = own || older ? g_strdup((own ? own : older)->text) : NULL;
     result->baseline = older ? g_strdup(older->label) : NULL;
     return try_source(compiler, source, chosen, oracles, expectations->len, result, error);

@@ -32,6 +32,10 @@ Outcome *try_case(Compiler *compiler, const Case *one)
         return outcome_new(KIND_INVALID, problem->message);
     }
     Outcome *outcome = oracle_ask(&request, one->ir);
+    if (outcome->kind == KIND_OK && one->target.lacks_flags) {
+        outcome_free(outcome);
+        return outcome_new(KIND_INVALID, "it compiles, but without the flags that were left out");
+    }
     if (outcome_is_unknown_intrinsic(outcome)) {
         outcome->kind = KIND_INVALID;
     }

@@ -15,3 +15,4 @@ UPDATE steering SET failures = failures + 1;
 UPDATE queue SET llvm = '19.1.7';
 UPDATE coverage SET bits = bits >> 1;
 UPDATE progress SET runs = runs + 1, positions = positions - 1;
+INSERT INTO examples SELECT finding, llvm, 'other', '', llc_args, types, message, ir FROM cases GROUP BY finding;

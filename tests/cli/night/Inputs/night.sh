@@ -3,6 +3,8 @@
 cases=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../Inputs/cases")
 rm -rf "$1" && mkdir -p "$1" && cd "$1" || exit
 
+released=$PWD.db && rm -f "$released"* && sqlite3 "$released" <"$cases/../../night/Inputs/schema-1.sql"
+
 # Whatever the generator does, this finds that llvm.exp fails.
 campaign=(triage fuzz -t nvptx64 --fixed --no-target-intrinsics --seeds "$cases/nvptx-fexp-f32.ll")
 
