@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -128,15 +127,8 @@ static void limit_self(unsigned timeout_ms, unsigned memory_mb)
     }
 }
 
-bool process_run(char *const *argv, const char *input, unsigned timeout_ms, unsigned memory_mb,
+bool process_run(char *const *argv, GBytes *input, unsigned timeout_ms, unsigned memory_mb,
                  ProcessResult *result, GError **error)
-{
-    g_autoptr(GBytes) bytes = input ? g_bytes_new_static(input, strlen(input)) : NULL;
-    return process_run_bytes(argv, bytes, timeout_ms, memory_mb, result, error);
-}
-
-bool process_run_bytes(char *const *argv, GBytes *input, unsigned timeout_ms, unsigned memory_mb,
-                       ProcessResult *result, GError **error)
 {
     g_autofree char *program = g_find_program_in_path(argv[0]);
     if (!program) {

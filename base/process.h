@@ -29,12 +29,10 @@ typedef struct {
 void process_result_clear(ProcessResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProcessResult, process_result_clear)
 
-/* Runs a program from PATH on `input`, under limits of CPU time and memory (0 for none). */
-bool process_run(char *const *argv, const char *input, unsigned timeout_ms, unsigned memory_mb,
+/* Runs a program from PATH on `input`, which may be NULL, under limits of CPU time and memory (0 for none).
+ */
+bool process_run(char *const *argv, GBytes *input, unsigned timeout_ms, unsigned memory_mb,
                  ProcessResult *result, GError **error);
-/* The same, for input that may hold NULs. It may be NULL. */
-bool process_run_bytes(char *const *argv, GBytes *input, unsigned timeout_ms, unsigned memory_mb,
-                       ProcessResult *result, GError **error);
 
 /* The whole of an open file, from its start. */
 GString *process_read_capture(int fd);

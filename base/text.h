@@ -7,6 +7,10 @@
 /* The one lasting copy of the text, so that equal strings are equal pointers. NULL for NULL. */
 const char *text_intern(const char *text);
 
+/* A hash table that owns its keys, which are strings. `free_value` may be NULL. */
+#define text_table_new(free_value)                                                                           \
+    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)(free_value))
+
 /* Regexes are compiled once and kept, so `pattern` must be a literal. */
 const GRegex *text_regex(const char *pattern);
 bool text_matches(const char *text, const char *pattern);

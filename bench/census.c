@@ -72,7 +72,8 @@ static char *second_opinion(Compiler *compiler, const Target *target, const char
     }
     g_autofree char *cpu = g_strconcat("-mcpu=", target->cpu, NULL);
     g_auto(ProcessResult) optimized = {0};
-    if (!process_run((char *[]){optimizer, "-O2", "-S", cpu, NULL}, ir, 0, 0, &optimized, NULL) ||
+    g_autoptr(GBytes) input = g_bytes_new_static(ir, strlen(ir));
+    if (!process_run((char *[]){optimizer, "-O2", "-S", cpu, NULL}, input, 0, 0, &optimized, NULL) ||
         optimized.status) {
         return g_strdup_printf("%s failed", optimizer);
     }

@@ -99,7 +99,8 @@ static bool begin_campaign(Check *check, const Compiler *compiler, GError **erro
             json_array_append_new(names, json_text(name));
         }
     }
-    check->campaign = campaigns_begin(check->store, "check", compiler_version(compiler), names, 0, error);
+    check->campaign =
+        campaigns_begin(check->store, "check", compiler_version(compiler), names, 0, 0, 1, error);
     return check->campaign != NULL;
 }
 

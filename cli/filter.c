@@ -6,7 +6,6 @@
 #include "db/findings.h"
 
 #include <fnmatch.h>
-#include <string.h>
 
 static GStrv targets;
 static GStrv verdicts;

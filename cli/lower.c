@@ -8,7 +8,6 @@
 #include "ir/type.h"
 #include "reports/fields.h"
 #include "triage/input/source.h"
-#include "triage/lower/expand.h"
 #include "triage/lower/lower.h"
 #include "triage/lower/miscompile.h"
 

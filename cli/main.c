@@ -3,9 +3,7 @@
 
 #include "base/process.h"
 #include "base/terminal.h"
-#include "cli/filter.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <stdio.h>
 

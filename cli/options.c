@@ -164,11 +164,10 @@ bool options_parse(Options *options, GOptionContext *context, OptionGroups group
                    const GOptionEntry *entries, char **argv, GError **error)
 {
     Limits limits = COMPILER_DEFAULT_LIMITS;
-    *options = (Options){
-        .timeout_s = limits.timeout_ms / 1000.0,
-        .memory_mb = (int)limits.memory_mb,
-        .jobs = (int)g_get_num_processors(),
-        .compilers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)compiler_free)};
+    *options = (Options){.timeout_s = limits.timeout_ms / 1000.0,
+                         .memory_mb = (int)limits.memory_mb,
+                         .jobs = (int)g_get_num_processors(),
+                         .compilers = text_table_new(compiler_free)};
     for (const GOptionEntry *entry = entries; entry && entry->long_name; entry++) {
         add_entry(context, *entry);
     }

@@ -4,7 +4,6 @@
 #include "reports/html.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 static char *output_path;
 

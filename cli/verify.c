@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/command.h"
 
 #include "base/process.h"
@@ -107,7 +108,7 @@ static void print_finding(const json_t *row)
 {
     const char *status = json_get_text(row, "status");
     printf("%-12s  %s  %s\n", status, json_get_text(row, "id"), json_get_text(row, "title"));
-    g_autoptr(GHashTable) printed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) printed = text_table_new(NULL);
     const json_t *cases = json_object_get(row, "cases");
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one = json_array_get(cases, i);

@@ -275,7 +275,7 @@ static Compiler *new_compiler(char *path)
     Compiler *compiler = g_new0(Compiler, 1);
     compiler->path = path;
     compiler->limits = COMPILER_DEFAULT_LIMITS;
-    compiler->helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_helper);
+    compiler->helpers = text_table_new(free_helper);
     compiler->memo = json_object();
     compiler->architectures = g_new0(char *, 1);
     return compiler;

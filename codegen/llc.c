@@ -94,7 +94,7 @@ static Outcome *call(const Llc *llc, const Target *target, const char *mode, GBy
     g_strv_builder_addv(builder, (const char **)flags);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(ProcessResult) result = {0};
-    if (!process_run_bytes(argv, input, llc->limits.timeout_ms, llc->limits.memory_mb, &result, error)) {
+    if (!process_run(argv, input, llc->limits.timeout_ms, llc->limits.memory_mb, &result, error)) {
         return NULL;
     }
     if (result.status == 0) {

@@ -27,11 +27,11 @@
     X(GetEnumAttributeKindForName) X(GetFirstFunction) X(GetFirstTarget) X(GetFirstUse) X(GetIntrinsicID) \
     X(GetModuleContext) X(GetNextFunction) X(GetNextTarget) X(GetParamTypes) X(GetReturnType) \
     X(GetStringAttributeValue) X(GetTargetFromTriple) X(GetTargetName) \
-    X(GetValueName2) X(IntrinsicGetType) X(IntrinsicIsOverloaded) X(IsDeclaration) \
+    X(GetValueName2) X(IntrinsicIsOverloaded) X(IsDeclaration) \
     X(LookupIntrinsicID) X(ModuleCreateWithNameInContext) X(NormalizeTargetTriple) X(ParseCommandLineOptions) \
     X(ParseIRInContext) X(PrintModuleToString) X(PrintTypeToString) X(SetDataLayout) X(SetTarget) \
-    X(StripModuleDebugInfo) X(TargetMachineEmitToMemoryBuffer) X(VerifyModule) X(IntTypeInContext) \
-    X(VectorType) X(GetIntrinsicDeclaration) X(GlobalGetValueType) X(DeleteFunction) X(IsFunctionVarArg) \
+    X(StripModuleDebugInfo) X(TargetMachineEmitToMemoryBuffer) X(VerifyModule) \
+    X(GetIntrinsicDeclaration) X(GlobalGetValueType) X(DeleteFunction) X(IsFunctionVarArg) \
     X(CreateDIBuilder) X(DisposeDIBuilder) X(DIBuilderCreateFile) X(DIBuilderCreateFunction) \
     X(DIBuilderCreateDebugLocation) X(DILocationGetLine) X(InstructionSetDebugLoc) X(GetFirstBasicBlock) \
     X(GetNextBasicBlock) X(GetFirstInstruction) X(GetNextInstruction) X(GetModuleDebugMetadataVersion) \

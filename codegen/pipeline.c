@@ -163,7 +163,7 @@ static void free_entry(gpointer data)
 Pipeline *pipeline_find(const Target *target, LLVMModuleRef module, char **problem)
 {
     static GHashTable *entries;
-    entries = entries ? entries : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_entry);
+    entries = entries ? entries : text_table_new(free_entry);
     LlvmOptional code_model = llvm.flagged_code_model();
     code_model = code_model.is_set || !module ? code_model : llvm.module_code_model(module);
     g_autofree char *flags = target_command_line(target);

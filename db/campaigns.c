@@ -2,8 +2,8 @@
 
 #include "db/sql.h"
 
-char *campaigns_begin_shard(Store *store, const char *command, const char *version, json_t *targets,
-                            gint64 seed, unsigned index, unsigned count, GError **error)
+char *campaigns_begin(Store *store, const char *command, const char *version, json_t *targets, gint64 seed,
+                      unsigned index, unsigned count, GError **error)
 {
     g_autofree char *id = g_uuid_string_random();
     json_t *row = json_pack("{s:s, s:s, s:s, s:o, s:I, s:I, s:i, s:i}", "id", id, "command", command, "llvm",
@@ -15,12 +15,6 @@ char *campaigns_begin_shard(Store *store, const char *command, const char *versi
                         row, error) &&
               store_commit(store, error);
     return ok ? g_steal_pointer(&id) : NULL;
-}
-
-char *campaigns_begin(Store *store, const char *command, const char *version, json_t *targets, gint64 seed,
-                      GError **error)
-{
-    return campaigns_begin_shard(store, command, version, targets, seed, 0, 1, error);
 }
 
 bool campaigns_update(Store *store, const char *id, double seconds, gint64 runs, GError **error)

@@ -5,11 +5,9 @@
 #include "db/store.h"
 
 /* Returns the new campaign's id, which is unique across machines. Takes over `targets`, an array of names. */
+/* It is part `index` of `count`, counting from 0. */
 char *campaigns_begin(Store *store, const char *command, const char *version, json_t *targets, gint64 seed,
-                      GError **error);
-/* The same, for part `index` of `count`, counting from 0. */
-char *campaigns_begin_shard(Store *store, const char *command, const char *version, json_t *targets,
-                            gint64 seed, unsigned index, unsigned count, GError **error);
+                      unsigned index, unsigned count, GError **error);
 bool campaigns_update(Store *store, const char *id, double seconds, gint64 runs, GError **error);
 /* Oldest first. */
 json_t *campaigns_load(Store *store, GError **error);

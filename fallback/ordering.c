@@ -5,7 +5,6 @@
 #include "fallback/op.h"
 #include "fallback/platform.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* New in LLVM 20. Without them a named scope becomes the system's, which contains it. */

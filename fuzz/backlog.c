@@ -1,4 +1,5 @@
 #include "fuzz/backlog.h"
+#include "base/text.h"
 
 typedef enum {
     RANK_FIRST,
@@ -25,8 +26,8 @@ struct Backlog {
 Backlog *backlog_new(void)
 {
     Backlog *backlog = g_new0(Backlog, 1);
-    backlog->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    backlog->symptoms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    backlog->seen = text_table_new(NULL);
+    backlog->symptoms = text_table_new(NULL);
     return backlog;
 }
 

@@ -211,7 +211,7 @@ json_t *campaign_run(const CampaignPlan *plan, GError **error)
         return NULL;
     }
     campaign.earlier = json_array_size(earlier);
-    campaign.id = campaigns_begin_shard(
+    campaign.id = campaigns_begin(
         plan->store, "fuzz", compiler_version(FUZZ_TARGET(plan->fuzz_targets, 0)->compiler),
         fuzz_targets_names(plan->fuzz_targets), plan->seed, plan->shard.index, plan->shard.count, error);
     campaign.start_us = g_get_monotonic_time();

@@ -8,7 +8,6 @@
 #include "triage/judge/identity.h"
 
 #include <glib/gstdio.h>
-#include <string.h>
 
 /* Shares of the runs. */
 enum {
@@ -165,7 +164,7 @@ static void add_finding(GHashTable *findings, const Case *one)
 GHashTable *state_load_findings(Store *store, GError **error)
 {
     g_autoptr(GPtrArray) stored = findings_load(store, error);
-    GHashTable *findings = stored ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL;
+    GHashTable *findings = stored ? text_table_new(g_free) : NULL;
     for (guint i = 0; stored && i < stored->len; i++) {
         const Finding *finding = stored->pdata[i];
         /* Only its own operation may bring a fixed finding back. */

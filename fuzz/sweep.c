@@ -11,7 +11,6 @@
 #include "triage/judge/feature_search.h"
 
 #include <fnmatch.h>
-#include <string.h>
 
 #define FAILURE_RATE 0.3 /* on a typical GPU target */
 
@@ -78,13 +77,6 @@ static void divide(Sweep *sweep, const FuzzTarget *fuzz_target)
     }
 }
 
-static bool keep_failure(const BatchResult *result, void *context)
-{
-    GPtrArray *failures = context;
-    failures->pdata[result->index] = result->failure ? outcome_copy(result->failure) : NULL;
-    return true;
-}
-
 static Request request_for(const FuzzTarget *fuzz_target)
 {
     return request_hurried(compiler_request(fuzz_target->compiler, &fuzz_target->target));
@@ -107,7 +99,7 @@ static json_t *oldest_cpu(const FuzzTarget *fuzz_target, const Program *program,
 static json_t *make_row(const SweepPlan *plan, const FuzzTarget *fuzz_target, Investigator *investigator,
                         const Program *program, const Outcome *failure, json_t *cases)
 {
-    const Instruction *instruction = BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0);
+    const Instruction *instruction = FIRST_INSTRUCTION(program);
     bool is_investigated = failure && kind_is_failure(failure->kind) && !plan->is_matrix_only;
     Request request = request_for(fuzz_target);
     Investigation investigation =
@@ -172,8 +164,8 @@ static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigat
         g_ptr_array_add(programs,
                         form_program(chunk->forms->pdata[i], target_backend(&fuzz_target->target), NULL));
     }
-    bundled_compile(&(BundledPlan){{request_for(fuzz_target), 16, keep_failure, failures}, FAILURE_RATE},
-                    programs);
+    bundled_compile(
+        &(BundledPlan){{request_for(fuzz_target), 16, batch_keep_failure, failures}, FAILURE_RATE}, programs);
     settle_hangs(chunk, programs, failures);
     json_t *rows = json_array();
     json_t *cases = json_array();
@@ -289,7 +281,7 @@ json_t *sweep_run(const SweepPlan *plan, GError **error)
         return NULL;
     }
     gint64 start_us = g_get_monotonic_time();
-    sweep.id = campaigns_begin_shard(
+    sweep.id = campaigns_begin(
         plan->store, "sweep", compiler_version(FUZZ_TARGET(plan->fuzz_targets, 0)->compiler),
         fuzz_targets_names(plan->fuzz_targets), 0, plan->shard.index, plan->shard.count, error);
     process_catch_interrupts();

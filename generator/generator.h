@@ -18,11 +18,7 @@ typedef struct {
 Program *generator_program(const Generator *generator, unsigned size);
 /* Adds `count` snippets of a few operations each. They are alike in their types, so they bundle well. */
 void generator_snippets(const Generator *generator, unsigned count, GPtrArray *programs);
-/*
- * Adds up to `count` functions of short, separate computations on common scalars, between loads and stores.
- * They are the quickest code to write and to compile, and still where most DAG combines apply.
- */
-void generator_arithmetic(const Generator *generator, unsigned count, GPtrArray *programs);
+
 /* A changed copy. `donor`, which may be NULL, is spliced from. */
 Program *generator_mutate(const Generator *generator, const Program *program, const Program *donor);
 /* The same for a small snippet, and the result is one. NULL for other programs, or if steering objects. */

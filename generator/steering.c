@@ -1,7 +1,5 @@
 #include "generator/steering.h"
 
-#include "generator/random.h"
-
 #include <string.h>
 
 enum {

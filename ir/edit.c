@@ -23,14 +23,14 @@ void edit_replace_uses(Program *program, Function *function, GHashTable *replace
 
 void edit_replace_use(Program *program, Function *function, const char *name, const char *replacement)
 {
-    g_autoptr(GHashTable) one = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) one = text_table_new(g_free);
     g_hash_table_insert(one, g_strdup(name), g_strdup(replacement));
     edit_replace_uses(program, function, one);
 }
 
 GHashTable *edit_used_names(const Function *function)
 {
-    GHashTable *used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *used = text_table_new(NULL);
     for (guint b = 0; b < function->blocks->len; b++) {
         const Block *block = FUNCTION_BLOCK(function, b);
         for (guint i = 0; i < block->instructions->len; i++) {
@@ -151,7 +151,7 @@ static const char *assign_name(GHashTable *names, const char *old, const char *s
 
 static void tidy_function(Program *program, Function *function)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) names = text_table_new(g_free);
     for (guint i = 0; i < function->parameters->len; i++) {
         Parameter *parameter = FUNCTION_PARAMETER(function, i);
         parameter->name = text_intern(assign_name(names, parameter->name, "a", i));

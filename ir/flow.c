@@ -1,9 +1,8 @@
 /* The edits of edit.h that change control flow. */
+#include "base/text.h"
 #include "ir/edit.h"
 
 #include "ir/syntax.h"
-
-#include <string.h>
 
 static GHashTable *blocks_by_label(const Function *function)
 {
@@ -56,7 +55,7 @@ static Instruction *phi_for_edges(const Instruction *phi, const GPtrArray *edges
 {
     const char *first_entry = g_strrstr_len(phi->text, phi->operands[0].start, "[");
     g_autoptr(GString) text = g_string_new_len(phi->text, first_entry - phi->text);
-    g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) entries = text_table_new(NULL);
     for (unsigned i = 1; i < phi->operand_count; i += 2) {
         g_hash_table_insert(entries, instruction_operand(phi, i), GUINT_TO_POINTER(i - 1));
     }

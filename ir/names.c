@@ -102,8 +102,8 @@ static void walk_statement(Walk *walk, const char *at)
 
 static GHashTable *choose_type_names(const GPtrArray *statements)
 {
-    GHashTable *renamed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *renamed = text_table_new(g_free);
+    g_autoptr(GHashTable) values = text_table_new(NULL);
     g_autoptr(GPtrArray) types = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < statements->len; i++) {

@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "ir/syntax.h"
 
-#include <string.h>
-
 static void free_block(gpointer data)
 {
     Block *block = data;

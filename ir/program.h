@@ -39,6 +39,8 @@ typedef struct {
 #define FUNCTION_BLOCK(function, i) ((Block *)(function)->blocks->pdata[i])
 #define FUNCTION_PARAMETER(function, i) (&g_array_index((function)->parameters, Parameter, i))
 #define BLOCK_INSTRUCTION(block, i) ((Instruction *)(block)->instructions->pdata[i])
+#define FIRST_INSTRUCTION(program)                                                                           \
+    BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION((const Program *)(program), 0), 0), 0)
 
 Program *program_new(void);
 /* Never fails: what it cannot understand it keeps as text. */

@@ -84,7 +84,7 @@ static void index_code(GHashTable *lines, GHashTable *counts, const char *functi
 
 static void index_lines(GHashTable *lines, const char *text)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) counts = text_table_new(NULL);
     g_autofree char *function = NULL;
     guint number = 1;
     for (const char *at = text, *end; *at; at = end + (*end != '\0'), number++) {
@@ -116,8 +116,8 @@ static void place(GHashTable *found, const void *subject, GHashTable *lines, con
 
 GHashTable *scan_lines(const char *text, const Program *program)
 {
-    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) lines = text_table_new(NULL);
+    g_autoptr(GHashTable) counts = text_table_new(NULL);
     GHashTable *found = g_hash_table_new(NULL, NULL);
     index_lines(lines, text);
     for (guint i = 0; i < program->entities->len; i++) {

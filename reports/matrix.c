@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <string.h>
-
 enum {
     MAX_TYPES = 4
 };
@@ -142,7 +140,7 @@ static char *key_of(const json_t *row)
 MatrixChanges matrix_compare(const json_t *baseline, const json_t *rows)
 {
     MatrixChanges changes = {.text = g_string_new(NULL)};
-    g_autoptr(GHashTable) now = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) now = text_table_new(NULL);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         g_hash_table_insert(now, key_of(json_array_get(rows, i)), json_array_get(rows, i));
     }

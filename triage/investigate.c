@@ -1,4 +1,5 @@
 #include "triage/investigate.h"
+#include "base/text.h"
 
 #include "ir/edit.h"
 #include "triage/lower/verify.h"
@@ -42,10 +43,8 @@ static void release_memory(gpointer data)
 
 Investigator *investigator_new(Compiler *compiler, ReduceOptions options)
 {
-    Investigator investigator = {options, judge_new(compiler),
-                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_memory),
-                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    Investigator investigator = {options, judge_new(compiler), text_table_new(release_memory),
+                                 text_table_new(NULL), text_table_new(NULL)};
     return g_memdup2(&investigator, sizeof investigator);
 }
 

@@ -59,7 +59,7 @@ bool flags_is_allowed(const char *flag)
 void flags_note_left_out(const char *origin, const char *flag)
 {
     static GHashTable *said;
-    said = said ? said : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    said = said ? said : text_table_new(NULL);
     char *note = g_strdup_printf("%s: note: left out %s, which is not known to steer only code generation; "
                                  "to use it, give it after --\n",
                                  origin, flag);

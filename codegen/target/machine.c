@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "codegen/module.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static int compare_naturally(const void *a, const void *b)

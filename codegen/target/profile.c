@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "codegen/target/machine.h"
 
-#include <string.h>
-
 typedef struct {
     const char *name;
     const char *architecture; /* as the library lists it */

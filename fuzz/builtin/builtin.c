@@ -19,14 +19,13 @@ enum {
     PLAIN_PERCENT = 30, /* of whole functions */
     /* What stands in for the clock under --runs, in microseconds. */
     COST_OF_INSTRUCTION = 100,
-    COST_OF_PLAIN_INSTRUCTION = 30,
+
     COST_OF_FAILURE = 10000,
     RUNS_PER_BATCH = 16, /* under --runs, so that a short campaign has turns for every stage */
 };
 
 static const guint batch_sizes[STAGE_COUNT] = {
-    [STAGE_GENERATE] = 8, [STAGE_TRY] = 64,    [STAGE_SNIPPETS] = 128,
-    [STAGE_PLAIN] = 16,   [STAGE_HAVOC] = 192, [STAGE_MUTATE] = 8,
+    [STAGE_GENERATE] = 8, [STAGE_TRY] = 64, [STAGE_SNIPPETS] = 128, [STAGE_HAVOC] = 192, [STAGE_MUTATE] = 8,
 };
 
 /* This lane's own state for one variant. */
@@ -104,8 +103,7 @@ static void take_untried(Step *step, guint count)
     while (!untried_are_done(untried) && step->programs->len < count) {
         const Form *form = untried_take(untried, step->instance->random);
         g_autoptr(Program) program = form_program(form, target_backend(&step->config.target), NULL);
-        if (!steering_forbids(steering,
-                              BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0))) {
+        if (!steering_forbids(steering, FIRST_INSTRUCTION(program))) {
             g_ptr_array_add(step->programs, g_steal_pointer(&program));
             g_ptr_array_add(step->forms, (gpointer)form);
         }
@@ -147,8 +145,6 @@ static void write_programs(Step *step, guint count)
         write_mutants(step, &generator, count);
     } else if (step->stage == STAGE_SNIPPETS) {
         generator_snippets(&generator, count, step->programs);
-    } else if (step->stage == STAGE_PLAIN) {
-        generator_arithmetic(&generator, count, step->programs);
     }
     /* Also where there is nothing to mutate. */
     for (guint i = step->programs->len ? count : 0; i < MIN(count, batch_sizes[STAGE_GENERATE]); i++) {
@@ -208,7 +204,7 @@ static void compile_step(Step *step)
 {
     BatchPlan plan = {state_request(&step->config, COMPILE_COVERAGE), 16, on_result, step};
     /* A function's own convention and result count too. */
-    if (step->stage == STAGE_GENERATE || step->stage == STAGE_MUTATE || step->stage == STAGE_PLAIN) {
+    if (step->stage == STAGE_GENERATE || step->stage == STAGE_MUTATE) {
         batch_compile(&plan, step->programs);
     } else {
         bundled_compile(&(BundledPlan){plan, variant_state_of(step)->failure_rates[step->stage], on_failure,
@@ -222,9 +218,7 @@ static void record_step(const Step *step, gint64 elapsed_us)
 {
     VariantState *variant_state = variant_state_of(step);
     const TargetState *state = step->config.state;
-    gint64 estimate_us = (step->instructions + 1) *
-                             (step->stage == STAGE_PLAIN ? COST_OF_PLAIN_INSTRUCTION : COST_OF_INSTRUCTION) +
-                         step->failures * COST_OF_FAILURE;
+    gint64 estimate_us = (step->instructions + 1) * COST_OF_INSTRUCTION + step->failures * COST_OF_FAILURE;
     schedule_record(&variant_state->schedule,
                     (StageRun){step->stage,
                                (double)(step->instance->runs < 0 ? elapsed_us : estimate_us) / G_USEC_PER_SEC,

@@ -1,6 +1,5 @@
 #include "fuzz/builtin/queue.h"
 
-#include "codegen/coverage/coverage.h"
 #include "generator/mutate/snippet.h"
 
 #include <math.h>

@@ -16,8 +16,8 @@ static const struct {
     double settled;
     double blind; /* with no feedback, there is no telling when it has settled */
 } shares[STAGE_COUNT] = {
-    [STAGE_GENERATE] = {9, 20}, [STAGE_TRY] = {25, 100}, [STAGE_SNIPPETS] = {4, 60},
-    [STAGE_PLAIN] = {75, 10},   [STAGE_HAVOC] = {9},     [STAGE_MUTATE] = {3},
+    [STAGE_GENERATE] = {36, 20}, [STAGE_TRY] = {25, 100}, [STAGE_SNIPPETS] = {16, 60},
+    [STAGE_HAVOC] = {36},        [STAGE_MUTATE] = {12},
 };
 
 static double squared_yield(const Schedule *schedule, Stage stage)

@@ -11,9 +11,9 @@ typedef enum {
     STAGE_GENERATE, /* whole functions, with control flow and calls */
     STAGE_TRY,      /* each of the target's intrinsics alone */
     STAGE_SNIPPETS, /* a few operations on any types */
-    STAGE_PLAIN,    /* arithmetic on common scalars, which compiles fast and has the most combines */
-    STAGE_HAVOC,    /* mutants of the queue's snippets */
-    STAGE_MUTATE,   /* mutants of its other programs */
+
+    STAGE_HAVOC,  /* mutants of the queue's snippets */
+    STAGE_MUTATE, /* mutants of its other programs */
     STAGE_COUNT,
 } Stage;
 

@@ -1,7 +1,6 @@
 #include "fuzz/builtin/untried.h"
 
 #include "base/text.h"
-#include "generator/random.h"
 
 #include <math.h>
 

@@ -5,8 +5,6 @@
 #include "generator/random.h"
 #include "ir/edit.h"
 
-#include <string.h>
-
 enum {
     MAX_ARMS = 6,
     MAX_PHIS = 2,

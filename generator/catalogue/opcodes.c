@@ -1,7 +1,5 @@
 #include "generator/catalogue/opcodes.h"
 
-#include <string.h>
-
 #define WRAP "$(|||nuw |nsw |nuw nsw )"
 #define EXACT "$(|||exact )"
 #define FAST "$(||||fast |nnan |nsz |contract |arcp afn |reassoc nsz |nnan ninf nsz )"

@@ -282,7 +282,7 @@ static char *search_immediates(const Trial *trial, Form *form, GPtrArray *candid
     if (!objection || strstr(objection, "Intrinsic has incorrect")) {
         return objection;
     }
-    g_autoptr(GHashTable) heard = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) heard = text_table_new(NULL);
     g_hash_table_add(heard, g_strdup(objection));
     for (guint round = 0; objection && round < 2 * form->operands->len; round++) {
         guint index = round % form->operands->len;

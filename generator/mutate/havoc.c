@@ -6,7 +6,6 @@
 #include "generator/build/builder.h"
 #include "ir/attributes.h"
 
-#include "base/text.h"
 #include "generator/mutate/related.h"
 #include "generator/mutate/snippet.h"
 #include "generator/random.h"

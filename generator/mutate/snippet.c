@@ -1,10 +1,7 @@
 #include "generator/mutate/snippet.h"
 
-#include "base/text.h"
 #include "generator/build/extract.h"
 #include "ir/syntax.h"
-
-#include <string.h>
 
 enum {
     MAX_SLICE = 20, /* instructions */

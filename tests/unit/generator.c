@@ -118,21 +118,6 @@ static void test_snippets(Fixture *fixture, gconstpointer data)
 }
 
 /* All of it verifies, and every value is used. */
-static void test_arithmetic(Fixture *fixture, gconstpointer data)
-{
-    (void)data;
-    g_autoptr(GRand) random = g_rand_new_with_seed(5);
-    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
-    for (int i = 0; i < 10; i++) {
-        generator_arithmetic(&(Generator){fixture->catalogue, random}, 1, programs);
-        assert_verifies(fixture, programs->pdata[i]);
-        g_autoptr(GHashTable) used = edit_used_names(PROGRAM_FUNCTION((Program *)programs->pdata[i], 0));
-        for (Place at = {0}; program_next(programs->pdata[i], &at);) {
-            g_assert_true(!at.instruction->name || g_hash_table_contains(used, at.instruction->name));
-        }
-    }
-}
-
 static void test_catalogue(Fixture *fixture, gconstpointer data)
 {
     const Setting *setting = data;
@@ -214,8 +199,7 @@ static void test_steering(Fixture *fixture, gconstpointer data)
     (void)data;
     g_autoptr(Program) failing =
         program_parse("define i32 @f(i32 %a, i32 %b) {\n  %v = add i32 %a, %b\n  ret i32 %v\n}\n");
-    g_autoptr(GArray) traits = steering_traits_to_blame(
-        failing, BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(failing, 0), 0), 0));
+    g_autoptr(GArray) traits = steering_traits_to_blame(failing, FIRST_INSTRUCTION(failing));
     g_autoptr(Steering) steering = steering_new(NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int is_blamed = 0; is_blamed <= 1; is_blamed++) {
@@ -251,10 +235,7 @@ int main(int argc, char **argv)
             g_strdup_printf("/catalogue/%s/%s", settings[i].llvm, settings[i].target);
         g_test_add(programs, Fixture, &settings[i], set_up, test_programs, tear_down);
         g_autofree char *snippets = g_strdup_printf("/snippets/%s/%s", settings[i].llvm, settings[i].target);
-        g_autofree char *arithmetic =
-            g_strdup_printf("/arithmetic/%s/%s", settings[i].llvm, settings[i].target);
         g_test_add(snippets, Fixture, &settings[i], set_up, test_snippets, tear_down);
-        g_test_add(arithmetic, Fixture, &settings[i], set_up, test_arithmetic, tear_down);
         if (settings[i].intrinsics) {
             g_test_add(catalogue, Fixture, &settings[i], set_up, test_catalogue, tear_down);
         }

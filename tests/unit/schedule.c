@@ -53,7 +53,7 @@ static void test_blind(void)
 {
     double parts[2][STAGE_COUNT] = {0};
     run(&(Schedule){.is_blind = true}, ALL_STAGES, STAGE_SNIPPETS, parts[0]);
-    run(&(Schedule){.is_blind = true}, ALL_STAGES, STAGE_PLAIN, parts[1]);
+    run(&(Schedule){.is_blind = true}, ALL_STAGES, STAGE_HAVOC, parts[1]);
     g_assert_cmpmem(parts[0], sizeof parts[0], parts[1], sizeof parts[1]);
 }
 

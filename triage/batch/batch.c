@@ -226,6 +226,12 @@ static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GA
     return true;
 }
 
+bool batch_keep_failure(const BatchResult *result, void *outcomes)
+{
+    ((GPtrArray *)outcomes)->pdata[result->index] = result->failure ? outcome_copy(result->failure) : NULL;
+    return true;
+}
+
 void batch_compile(const BatchPlan *plan, const GPtrArray *programs)
 {
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(guint));

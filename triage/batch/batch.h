@@ -23,5 +23,8 @@ typedef struct {
     bool is_screening; /* results are hints: nothing is compiled twice to make sure of one */
 } BatchPlan;
 
+/* A callback whose context is an array of Outcome, as long as the programs: it puts a copy of each failure
+ * there. */
+bool batch_keep_failure(const BatchResult *result, void *outcomes);
 /* Results come in no fixed order. */
 void batch_compile(const BatchPlan *plan, const GPtrArray *programs);

@@ -8,8 +8,6 @@
 
 #include "triage/reduce/reduce.h"
 
-#include <string.h>
-
 /* These keep the work in proportion to the module. */
 enum {
     MAX_COMBINATIONS = 32, /* in one function */
@@ -35,28 +33,20 @@ typedef struct {
     GArray *places;
 } Suspects;
 
-typedef struct {
-    const Search *search;
-    const GPtrArray *programs;
-    Failure **failures;
-} Verdicts;
-
-static bool note_failure(const BatchResult *result, void *context)
-{
-    Verdicts *verdicts = context;
-    if (result->failure && kind_is_failure(result->failure->kind)) {
-        verdicts->failures[result->index] =
-            failure_new(verdicts->search->request, verdicts->programs->pdata[result->index], result->failure);
-    }
-    return true;
-}
-
 /* For each program its Failure, or NULL. */
 static Failure **compile_all(const Search *search, const GPtrArray *programs)
 {
-    Verdicts verdicts = {search, programs, g_new0(Failure *, programs->len)};
-    batch_compile(&(BatchPlan){*search->request, 8, note_failure, &verdicts}, programs);
-    return verdicts.failures;
+    g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    g_ptr_array_set_size(outcomes, (gint)programs->len);
+    batch_compile(&(BatchPlan){*search->request, 8, batch_keep_failure, outcomes}, programs);
+    Failure **failures = g_new0(Failure *, programs->len);
+    for (guint i = 0; i < programs->len; i++) {
+        const Outcome *outcome = outcomes->pdata[i];
+        failures[i] = outcome && kind_is_failure(outcome->kind)
+                          ? failure_new(search->request, programs->pdata[i], outcome)
+                          : NULL;
+    }
+    return failures;
 }
 
 /* How the program fails without what has been taken out, or NULL. */
@@ -392,8 +382,7 @@ static Program *examine_functions(Search *search)
 bool all_failures_find(const Request *request, const Program *module, FaultCallback callback, void *context)
 {
     g_autoptr(StandIns) stand_ins = stand_ins_new(request, module);
-    g_autoptr(GHashTable) alone =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)failure_free);
+    g_autoptr(GHashTable) alone = text_table_new(failure_free);
     g_autoptr(GHashTable) removed = g_hash_table_new(NULL, NULL);
     Search search = {request, module, callback, context, stand_ins, alone, removed, true};
     g_autoptr(Program) rest = examine_functions(&search);

@@ -1,14 +1,13 @@
 #include "triage/check/diagnose.h"
+#include "base/text.h"
 
 #include "codegen/module.h"
-#include "generator/build/extract.h"
+#include "ir/edit.h"
 #include "ir/simplify.h"
 #include "triage/check/all_failures.h"
 #include "triage/check/locate.h"
 #include "triage/investigate.h"
 #include "triage/oracle/oracle.h"
-
-#include <string.h>
 
 static const ReduceOptions reduce_options = {.max_attempts = 2000};
 
@@ -120,9 +119,9 @@ static void explain(Request request, const Source *source, const Outcome *outcom
     simplify_shorten_data(bare);
     g_autoptr(Investigator) investigator = investigator_new(compiler, reduce_options);
     g_autoptr(Locator) locator = locator_new(compiler, source, full, bare);
-    g_autoptr(GHashTable) by_text = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) by_case = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) placed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_text = text_table_new(NULL);
+    g_autoptr(GHashTable) by_case = text_table_new(NULL);
+    g_autoptr(GHashTable) placed = text_table_new(NULL);
     Checker checker = {request, investigator, locator, by_text, by_case, placed, diagnoses, remark};
     find_failures(&checker, full, bare, outcome);
 }

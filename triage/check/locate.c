@@ -1,6 +1,5 @@
 #include "triage/check/locate.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "ir/metadata.h"
 #include "ir/scan.h"

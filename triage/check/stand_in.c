@@ -7,9 +7,6 @@
 #include "generator/build/extract.h"
 #include "ir/syntax.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* The global through which values of one type pass. */
 typedef struct {
     char *declaration;

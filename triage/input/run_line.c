@@ -81,7 +81,7 @@ GStrv run_line_list(const char *text)
 {
     g_autofree char *joined = join_commands(text);
     g_auto(GStrv) commands = g_strsplit(joined, "\n", -1);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = text_table_new(NULL);
     g_autoptr(GStrvBuilder) list = g_strv_builder_new();
     for (char **command = commands; *command; command++) {
         char *arguments = find_arguments(*command);

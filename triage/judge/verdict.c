@@ -59,7 +59,7 @@ Judge *judge_new(Compiler *compiler)
 {
     Judge judge = {compiler, g_hash_table_new(g_str_hash, g_str_equal),
                    g_ptr_array_new_with_free_func((GDestroyNotify)catalogue_free),
-                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_record)};
+                   text_table_new(free_record)};
     return g_memdup2(&judge, sizeof judge);
 }
 
@@ -156,8 +156,7 @@ static Record *find_record(const Judgement *judgement, const char *operation, bo
 static Program *with_constants(const Program *program, const Backend *backend, bool changes_immediates,
                                int value)
 {
-    g_autoptr(Instruction) call =
-        instruction_ref(BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0));
+    g_autoptr(Instruction) call = instruction_ref(FIRST_INSTRUCTION(program));
     bool has_changed = false;
     for (unsigned i = 0; i < call->operand_count; i++) {
         if (call->operands[i].type->kind == TYPE_INTEGER &&
@@ -197,11 +196,6 @@ static GPtrArray *other_calls(const Judgement *judgement, const Instruction *cal
     return programs;
 }
 
-static const char *call_text(const Program *program)
-{
-    return BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0)->text;
-}
-
 static bool until_one_compiles(const BatchResult *result, void *context)
 {
     *(guint *)context = result->failure ? G_MAXUINT : result->index;
@@ -212,7 +206,7 @@ static char *call_that_compiles_here(const Judgement *judgement, const GPtrArray
 {
     guint index = G_MAXUINT;
     batch_compile(&(BatchPlan){judgement->failure->request, 1, until_one_compiles, &index}, programs);
-    return index < programs->len ? g_strdup(call_text(programs->pdata[index])) : NULL;
+    return index < programs->len ? g_strdup(FIRST_INSTRUCTION(programs->pdata[index])->text) : NULL;
 }
 
 /* Some of NVPTX's intrinsics exist only with 64-bit pointers. */
@@ -230,7 +224,8 @@ static char *call_that_compiles_wider(const Judgement *judgement, const Program 
     Target found;
     bool compiles =
         compiles_on(judgement, &wide, ir) || feature_search_find(&request, ir, SEARCH_USUAL, &found);
-    return compiles ? g_strdup_printf("`%s` compiles for %s", call_text(program), triple) : NULL;
+    return compiles ? g_strdup_printf("`%s` compiles for %s", FIRST_INSTRUCTION(program)->text, triple)
+                    : NULL;
 }
 
 static char *call_that_compiles_elsewhere(const Judgement *judgement, const GPtrArray *programs)
@@ -242,7 +237,8 @@ static char *call_that_compiles_elsewhere(const Judgement *judgement, const GPtr
         if (feature_search_find(&judgement->failure->request, ir, i ? SEARCH_NEWEST : SEARCH_USUAL, &found)) {
             g_auto(GStrv) flags = feature_search_flags(target, &found);
             g_autofree char *line = text_shell_join(flags);
-            return g_strdup_printf("`%s` compiles with `%s`", call_text(programs->pdata[i]), line);
+            return g_strdup_printf("`%s` compiles with `%s`", FIRST_INSTRUCTION(programs->pdata[i])->text,
+                                   line);
         }
     }
     return call_that_compiles_wider(judgement, programs->pdata[0]);

@@ -146,17 +146,12 @@ static GArray *rank_forms(const LogError *logged, const Target *target, Catalogu
     return candidates;
 }
 
-static const Instruction *operation_of(const Program *program)
-{
-    return BLOCK_INSTRUCTION(FUNCTION_BLOCK(PROGRAM_FUNCTION(program, 0), 0), 0);
-}
-
 static bool weigh(const BatchResult *result, void *context)
 {
     Search *search = context;
     const Program *program = search->programs->pdata[result->index];
     Likeness likeness = result->failure ? log_error_likeness(search->logged, result->failure) : LIKENESS_NONE;
-    const char *operation = operation_of(program)->operation;
+    const char *operation = FIRST_INSTRUCTION(program)->operation;
     if (likeness >= LIKENESS_SAME_ERROR && !g_ptr_array_find(search->suspects, operation, NULL)) {
         g_ptr_array_add(search->suspects, (gpointer)operation);
     }
@@ -220,9 +215,9 @@ static void explain(const Search *search, const Catalogue *catalogue, GError **e
                                 search->suspects->len >= MAX_SUSPECTS ? ", ..." : "");
     } else if (search->likeness == LIKENESS_SAME_TYPES) {
         (void)error_unavailable(error, "%s gives a similar error, but no single operation gives this one",
-                                operation_of(search->best)->operation);
+                                FIRST_INSTRUCTION(search->best)->operation);
     } else if (search->best) {
-        const Instruction *near = operation_of(search->best);
+        const Instruction *near = FIRST_INSTRUCTION(search->best);
         (void)error_unavailable(error,
                                 "%s gives this error on %s, but no operation gives it on the log's types",
                                 near->operation, instruction_types(near));
@@ -267,7 +262,7 @@ Failure *recreate(const LogError *logged, Compiler *compiler, const Target *targ
     g_autoptr(Outcome) fresh = compiler_compile(compiler, target, ir, COMPILE_FRESH);
     if (log_error_likeness(logged, fresh) < LIKENESS_SAME_ERROR) {
         (void)error_unavailable(error, "%s gave this error once, but not again in a fresh process",
-                                operation_of(search.best)->operation);
+                                FIRST_INSTRUCTION(search.best)->operation);
         return NULL;
     }
     return failure_new(&request, search.best, fresh);

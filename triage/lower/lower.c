@@ -4,6 +4,7 @@
  * written.
  */
 #include "triage/lower/lower.h"
+#include "base/text.h"
 
 #include "generator/build/extract.h"
 #include "triage/lower/expand.h"
@@ -150,7 +151,7 @@ static json_t *remedy_for(Search *search, const Program *program, const Place *a
 static bool examine_operations(Search *search, Lowering *lowering)
 {
     g_autoptr(Program) program = program_parse(lowering->ir);
-    g_autoptr(GHashTable) sound = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) sound = text_table_new(NULL);
     bool has_grown = false;
     json_array_clear(lowering->refused);
     for (Place at = {0}; program_next(program, &at);) {

@@ -46,7 +46,7 @@ static int compare_suspects(const void *a, const void *b)
 static GArray *list_suspects(const Failure *failure, const Steering *steering)
 {
     GArray *suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
-    g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) shapes = text_table_new(NULL);
     const char *named = program_find_function(failure->program, failure->outcome->function)
                             ? failure->outcome->function
                             : NULL;

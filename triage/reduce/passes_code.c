@@ -4,8 +4,6 @@
 #include "generator/build/extract.h"
 #include "ir/syntax.h"
 
-#include <string.h>
-
 bool proposal_takes(Proposal *proposal)
 {
     return proposal->visited++ - proposal->first < proposal->count;

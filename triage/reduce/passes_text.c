@@ -8,8 +8,6 @@
 #include "ir/simplify.h"
 #include "ir/syntax.h"
 
-#include <string.h>
-
 enum {
     MAX_MEMBERS = 64, /* of an initializer, that are tried alone */
 };

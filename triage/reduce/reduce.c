@@ -230,7 +230,7 @@ void reduce_large_parts(Failure *failure)
     }
     g_autofree char *text = program_text(failure->program);
     if (syntax_most_lanes(text, G_MAXUINT) > LONG_VECTOR_LANES) {
-        g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_autoptr(GHashTable) tried = text_table_new(NULL);
         run_pass(&(Reducer){failure, measure(failure->program, text), tried, G_MAXUINT, failure->request},
                  &(Pass){pass_shorten_vectors, .is_one_at_a_time = true});
     }
@@ -240,7 +240,7 @@ void reduce(Failure *failure, ReduceOptions options)
 {
     reduce_large_parts(failure);
 
-    g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) tried = text_table_new(NULL);
     g_autofree char *text = program_text(failure->program);
     Reducer reducer = {failure, measure(failure->program, text), tried,
                        options.max_attempts ? options.max_attempts : G_MAXUINT, failure->request};

@@ -86,8 +86,8 @@ Export *export_open(const char *folder, const char *label, GError **error)
                        g_steal_pointer(&list_path),
                        g_string_new(list),
                        0,
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                       text_table_new(NULL),
+                       text_table_new(g_free)};
     export->old_length = g_string_append(export->list, g_str_has_suffix(list, "\n") ? "" : "\n")->len;
     g_auto(GStrv) lines = g_strsplit(list, "\n", -1);
     for (char **line = lines; *line; line++) {
