@@ -1,4 +1,4 @@
-/* The database file. Only the parent process has one open. docs/database.md describes the schema. */
+/* The database file. Only the parent process has one open. docs/reference.md describes the schema. */
 #pragma once
 
 #include "base/error.h"

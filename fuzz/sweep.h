@@ -14,7 +14,7 @@ typedef struct {
     bool is_matrix_only;    /* failures are not reduced, judged or stored as findings */
 } SweepPlan;
 
-/* Returns the rows, with the locals of reports/fields.h and those that docs/sweep.md lists. */
+/* Returns the rows, with the fields of reports/fields.h and those that docs/reference.md lists. */
 json_t *sweep_run(const SweepPlan *plan, GError **error);
 /* The intrinsics that match but have no valid call, as an array of {target, operation, reason}. */
 json_t *sweep_skipped(const SweepPlan *plan);

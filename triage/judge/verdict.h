@@ -1,4 +1,4 @@
-/* Whose fault a failure is, found by experiment. docs/verdicts.md has the rules. */
+/* Whose fault a failure is, found by experiment. docs/reference.md has the rules. */
 #pragma once
 
 #include "db/finding.h"
