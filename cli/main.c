@@ -56,7 +56,9 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
                     command->groups & OPTIONS_TARGET ? "\nA target may also be spelt as for llc: -mtriple= "
                                                        "-march= -mcpu= -mattr= -O0..-O3 -global-isel\n"
                                                        "-relocation-model=, and further llc flags after --.\n"
-                                                     : "",
+                    : command->groups & OPTIONS_STORED_FLAGS
+                        ? "\nA stored llc flag that is left out as unknown is used if you give it after --.\n"
+                        : "",
                     NULL);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, details);

@@ -96,7 +96,8 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
          {"shard", 0, 0, G_OPTION_ARG_STRING, (void *)&options->shard_text, "Do part I of N, counting from 1",
           "I/N"}},
         {OPTIONS_DATABASE,
-         {"db", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options->database, "The database (default: triage.db)",
+         {"db", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options->database,
+          groups & OPTIONS_ORACLE ? "A database to use, if any" : "The database (default: triage.db)",
           "FILE"}},
         {OPTIONS_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &options->wants_json, "Print JSON"}},
     };

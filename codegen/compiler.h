@@ -13,6 +13,7 @@
 typedef struct Compiler Compiler;
 
 typedef enum {
+    COMPILE_PLAIN = 0,
     COMPILE_FRESH = 1 << 0,    /* in a worker that has done nothing else */
     COMPILE_ASSEMBLY = 1 << 1, /* the outcome's output is the assembly */
     COMPILE_COVERAGE = 1 << 2, /* the outcome's output is an array of CoverageHit */

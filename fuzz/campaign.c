@@ -22,7 +22,7 @@ typedef struct {
     const CampaignPlan *plan;
     char *id;
     GPtrArray *states;
-    GArray *findings;   /* for each state, how many this campaign added */
+    GArray *findings;   /* for each target, how many this campaign added */
     guint earlier;      /* campaigns in the database */
     const char *signal; /* for the status line */
     gint64 start_us;

@@ -3,5 +3,5 @@
 
 #include "base/error.h"
 
-/* Gives each module under `paths` to the states of its back end, or to all if it names none. */
+/* Gives each module under `paths` to the targets of its back end, or to all if it names none. */
 bool seeds_load(char *const *paths, GPtrArray *states, GError **error);

@@ -1,5 +1,5 @@
 /*
- * What a campaign knows of one fuzz_target: its variants, their steering, the coverage and the queue. The
+ * What a campaign knows of one fuzz target: its variants, their steering, the coverage and the queue. The
  * parent and every lane have a copy, and keep them in step by applying the same events.
  */
 #pragma once
@@ -8,7 +8,7 @@
 #include "fuzz/fuzz_target.h"
 #include "generator/steering.h"
 
-/* The fuzz_target's target with one choice of CPU, features and selector. The first is the target as it was
+/* The target with one choice of CPU, features and selector. The first is the target as it was
  * given.
  */
 typedef struct {

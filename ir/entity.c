@@ -79,8 +79,8 @@ Entity *entity_parse(const char *line)
                                       : ENTITY_OTHER;
     }
     entity->name = name ? g_strndup(name, end - name) : g_strdup(text);
-    if (entity->kind == ENTITY_GLOBAL) {
-        entity->global = parse_global(text, end);
+    if (*text == '@') {
+        entity->global = parse_global(text, syntax_skip_name(text));
     }
     return entity;
 }

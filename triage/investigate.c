@@ -15,12 +15,12 @@ typedef struct {
     Case *one;
     GArray *traits;
     unsigned hits;
-} Memory;
+} CachedCase;
 
 struct Investigator {
     ReduceOptions options;
     Judge *judge;
-    GHashTable *memories; /* by target, symptom and a shape, a type or nothing */
+    GHashTable *cache; /* by target, symptom and a shape, a type or nothing */
     GHashTable
         *culprits; /* the set of target, symptom and operation whose reduction ended in that operation */
     GHashTable *examples; /* the same, for those that have been folded */
@@ -29,21 +29,21 @@ struct Investigator {
     GArray *folded_traits;
 };
 
-static void clear_memory(gpointer data)
+static void clear_cached(gpointer data)
 {
-    Memory *memory = data;
-    case_free(memory->one);
-    g_array_unref(memory->traits);
+    CachedCase *cached = data;
+    case_free(cached->one);
+    g_array_unref(cached->traits);
 }
 
-static void release_memory(gpointer data)
+static void release_cached(gpointer data)
 {
-    g_rc_box_release_full(data, clear_memory);
+    g_rc_box_release_full(data, clear_cached);
 }
 
 Investigator *investigator_new(Compiler *compiler, ReduceOptions options)
 {
-    Investigator investigator = {options, judge_new(compiler), text_table_new(release_memory),
+    Investigator investigator = {options, judge_new(compiler), text_table_new(release_cached),
                                  text_table_new(NULL), text_table_new(NULL)};
     return g_memdup2(&investigator, sizeof investigator);
 }
@@ -51,7 +51,7 @@ Investigator *investigator_new(Compiler *compiler, ReduceOptions options)
 void investigator_free(Investigator *investigator)
 {
     judge_free(investigator->judge);
-    g_hash_table_unref(investigator->memories);
+    g_hash_table_unref(investigator->cache);
     g_hash_table_unref(investigator->culprits);
     g_hash_table_unref(investigator->examples);
     case_free(investigator->example);
@@ -170,7 +170,7 @@ Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky)
 }
 
 /* The -O level is left out: it seldom matters, and the reducer finds out when it does. */
-static char *memory_key(const Failure *failure, const char *detail)
+static char *cache_key(const Failure *failure, const char *detail)
 {
     Target target = failure->request.target;
     target.level = NULL;
@@ -179,50 +179,50 @@ static char *memory_key(const Failure *failure, const char *detail)
     return g_strjoin("\n", flags, symptom, detail, NULL);
 }
 
-static Memory *recall(Investigator *investigator, const Failure *failure, const char *detail)
+static CachedCase *recall(Investigator *investigator, const Failure *failure, const char *detail)
 {
-    g_autofree char *key = memory_key(failure, detail);
-    return g_hash_table_lookup(investigator->memories, key);
+    g_autofree char *key = cache_key(failure, detail);
+    return g_hash_table_lookup(investigator->cache, key);
 }
 
 /* A type that cannot be passed at all makes every operation on it fail alike. */
-static Memory *recall_signature(Investigator *investigator, const Failure *failure)
+static CachedCase *recall_signature(Investigator *investigator, const Failure *failure)
 {
     for (guint f = 0; f < failure->program->functions->len; f++) {
         const Function *function = PROGRAM_FUNCTION(failure->program, f);
-        Memory *memory = recall(investigator, failure, function->result->text);
-        for (guint i = 0; !memory && i < function->parameters->len; i++) {
-            memory = recall(investigator, failure, FUNCTION_PARAMETER(function, i)->type->text);
+        CachedCase *cached = recall(investigator, failure, function->result->text);
+        for (guint i = 0; !cached && i < function->parameters->len; i++) {
+            cached = recall(investigator, failure, FUNCTION_PARAMETER(function, i)->type->text);
         }
-        if (memory) {
-            return memory;
+        if (cached) {
+            return cached;
         }
     }
     return NULL;
 }
 
-static Memory *new_memory(Investigator *investigator, const Failure *failure, bool is_flaky,
-                          const Failure *blamed)
+static CachedCase *new_cached(Investigator *investigator, const Failure *failure, bool is_flaky,
+                              const Failure *blamed)
 {
-    Memory *memory = g_rc_box_new0(Memory);
-    memory->one = investigate_describe(investigator->judge, failure, is_flaky);
-    memory->traits = is_flaky && failure->outcome->kind != KIND_HANG
+    CachedCase *cached = g_rc_box_new0(CachedCase);
+    cached->one = investigate_describe(investigator->judge, failure, is_flaky);
+    cached->traits = is_flaky && failure->outcome->kind != KIND_HANG
                          ? g_array_new(FALSE, FALSE, sizeof(guint32))
                          : steering_traits_to_blame(blamed->program, failure_lone_instruction(blamed));
-    return memory;
+    return cached;
 }
 
-static Investigation repeat(Memory *memory)
+static Investigation repeat(CachedCase *cached)
 {
-    memory->hits++;
-    return (Investigation){memory->one->id, memory->one, memory->traits, true};
+    cached->hits++;
+    return (Investigation){cached->one->id, cached->one, cached->traits, true};
 }
 
 /* The first failure of each operation is kept as an example, so that the finding can be split later. */
 static Investigation fold(Investigator *investigator, Failure *failure, Investigation into)
 {
     const Instruction *lone = failure_lone_instruction(failure);
-    if (g_hash_table_add(investigator->examples, memory_key(failure, lone->operation))) {
+    if (g_hash_table_add(investigator->examples, cache_key(failure, lone->operation))) {
         case_free(investigator->example);
         into.example = investigator->example =
             case_of(failure, &(Culprit){lone, lone->operation, instruction_types(lone)});
@@ -250,15 +250,15 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
 {
     const Instruction *lone = failure_lone_instruction(failure);
     g_autofree char *shape = instruction_shape(lone);
-    Memory *memory = recall(investigator, failure, shape);
-    if (memory) {
-        return repeat(memory);
+    CachedCase *cached = recall(investigator, failure, shape);
+    if (cached) {
+        return repeat(cached);
     }
-    memory = recall_signature(investigator, failure);
-    if (memory) {
-        return fold(investigator, failure, repeat(memory));
+    cached = recall_signature(investigator, failure);
+    if (cached) {
+        return fold(investigator, failure, repeat(cached));
     }
-    g_autofree char *culprit_key = memory_key(failure, lone->operation);
+    g_autofree char *culprit_key = cache_key(failure, lone->operation);
     const char *other = g_hash_table_contains(investigator->culprits, culprit_key)
                             ? NULL
                             : known_finding(investigator, failure, lone);
@@ -281,21 +281,21 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
     }
     bool is_same =
         failure_lone_instruction(failure) && failure_lone_instruction(failure)->operation == operation;
-    memory = new_memory(investigator, failure, is_flaky, is_same ? seen : failure);
+    cached = new_cached(investigator, failure, is_flaky, is_same ? seen : failure);
     if (is_same && !is_flaky) {
         g_hash_table_add(investigator->culprits, g_steal_pointer(&culprit_key));
-        g_free(memory->one->types);
-        memory->one->types = g_strdup(types);
-    } else if (!is_flaky && memory->one->size == 1 && *memory->one->types) {
-        g_hash_table_replace(investigator->memories, memory_key(seen, memory->one->types),
-                             g_rc_box_acquire(memory));
+        g_free(cached->one->types);
+        cached->one->types = g_strdup(types);
+    } else if (!is_flaky && cached->one->size == 1 && *cached->one->types) {
+        g_hash_table_replace(investigator->cache, cache_key(seen, cached->one->types),
+                             g_rc_box_acquire(cached));
         /* The reducer may have shortened the vector that was at fault. */
-        g_hash_table_replace(investigator->memories, memory_key(seen, types), g_rc_box_acquire(memory));
+        g_hash_table_replace(investigator->cache, cache_key(seen, types), g_rc_box_acquire(cached));
         g_autoptr(GArray) more = steering_traits_to_blame(seen->program, failure_lone_instruction(seen));
-        g_array_append_vals(memory->traits, more->data, more->len);
+        g_array_append_vals(cached->traits, more->data, more->len);
     }
-    g_hash_table_replace(investigator->memories, memory_key(seen, shape), memory);
-    return (Investigation){memory->one->id, memory->one, memory->traits};
+    g_hash_table_replace(investigator->cache, cache_key(seen, shape), cached);
+    return (Investigation){cached->one->id, cached->one, cached->traits};
 }
 
 Investigation investigate(Investigator *investigator, const Request *request, const Program *program,
@@ -306,21 +306,21 @@ Investigation investigate(Investigator *investigator, const Request *request, co
     if (failure_lone_instruction(failure)) {
         return investigate_lone(investigator, failure);
     }
-    Memory *memory = recall_signature(investigator, failure);
-    if (memory) {
-        return repeat(memory);
+    CachedCase *cached = recall_signature(investigator, failure);
+    if (cached) {
+        return repeat(cached);
     }
     /* One symptom may have several causes, so it is looked into again, ever more rarely. A faulting offset
      * has one. */
-    memory = recall(investigator, failure, "");
-    unsigned hits = memory ? memory->hits + 1 : 0;
-    if (memory && (failure->outcome->site || hits < 4 || (hits & (hits - 1)))) {
-        return repeat(memory);
+    cached = recall(investigator, failure, "");
+    unsigned hits = cached ? cached->hits + 1 : 0;
+    if (cached && (failure->outcome->site || hits < 4 || (hits & (hits - 1)))) {
+        return repeat(cached);
     }
-    char *key = memory_key(failure, "");
+    char *key = cache_key(failure, "");
     bool is_flaky = !reduce_and_confirm(failure, investigator->options);
-    memory = new_memory(investigator, failure, is_flaky, failure);
-    memory->hits = hits;
-    g_hash_table_replace(investigator->memories, key, memory);
-    return (Investigation){memory->one->id, memory->one, memory->traits};
+    cached = new_cached(investigator, failure, is_flaky, failure);
+    cached->hits = hits;
+    g_hash_table_replace(investigator->cache, key, cached);
+    return (Investigation){cached->one->id, cached->one, cached->traits};
 }

@@ -30,10 +30,10 @@ typedef enum {
     EXPECT_QUIET,    /* a quiet NaN */
     EXPECT_NEAR,     /* within 1 ULP of `real`, and of its sign */
     EXPECT_ANYTHING, /* poison or unspecified */
-} Expectation;
+} ResultKind;
 
 typedef struct {
-    Expectation kind;
+    ResultKind kind;
     Bits bits;
     mpfr_t real;
 } Expected;

@@ -28,7 +28,7 @@ constexpr unsigned memory_limit_mb = 4096;
 /* The category that --help shows. */
 llvm::cl::OptionCategory &options();
 
-/* Reads the options, installs the probe and starts the clock. Exits with 2 on bad usage. */
+/* Reads the options, installs the hook and starts the clock. Exits with 2 on bad usage. */
 void start(const char *name, int argc, char **argv);
 bool has_time();
 void stop_clock();

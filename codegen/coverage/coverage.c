@@ -14,7 +14,7 @@ static GString *output;
 CoverageSourceId coverage_source_of(guint32 feature)
 {
     CoverageSourceId source = SOURCE_COUNT - 1;
-    while (feature < sources[source]->first) {
+    while (source > 0 && feature < sources[source]->first) {
         source--;
     }
     return source;

@@ -6,7 +6,7 @@
 
 #include "codegen/llvm.h"
 
-/* The file that marks are in, as LLVM's errors print it. */
+/* The file of those debug locations, as LLVM's errors print it. */
 #define DEBUGIFY_FILE "triage-mark"
 
 /* Numbers each function's instructions from 1. Leaves alone lone operations and modules with debug

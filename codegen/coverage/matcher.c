@@ -267,7 +267,7 @@ bool matcher_install(void *library, uint8_t *seen, MatcherHit on_first_hit, void
                      void *context, const char **why_not)
 {
     (void)library, (void)seen, (void)on_first_hit, (void)exercise, (void)context;
-    *why_not = "the probe needs x86-64 and glibc";
+    *why_not = "the hook needs x86-64 and glibc";
     return false;
 }
 

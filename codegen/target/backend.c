@@ -69,6 +69,17 @@ static const Backend *find_backend(const char *architecture)
     return g_memdup2(&(Backend){architecture, architecture, architecture}, sizeof(Backend));
 }
 
+const Backend *backend_for_intrinsic(const char *operation)
+{
+    g_autofree char *prefix = operation ? text_capture(operation, "^llvm\\.(\\w+)\\.") : NULL;
+    for (size_t i = 0; prefix && i < G_N_ELEMENTS(backends); i++) {
+        if (g_str_equal(backends[i].intrinsics, prefix)) {
+            return &backends[i];
+        }
+    }
+    return NULL;
+}
+
 bool backend_is_known(const Backend *backend)
 {
     return backend->name != backend->architectures;

@@ -36,4 +36,6 @@ typedef struct {
 } Backend;
 
 const Backend *backend_for_triple(const char *triple);
+/* The one whose intrinsic that is, or NULL. */
+const Backend *backend_for_intrinsic(const char *operation);
 bool backend_is_known(const Backend *backend);

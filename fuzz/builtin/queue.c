@@ -22,28 +22,28 @@ enum {
 typedef struct {
     double gain;
     double tries;
-} Record;
+} Yield;
 
 typedef struct {
     bool is_snippet;
     float guess; /* of a mutant's gain, from the gaps */
-    Record own;
-    Record *kind; /* of all entries that end in the same operation */
-} Prospect;
+    Yield own;
+    Yield *kind; /* of all entries that end in the same operation */
+} Score;
 
 struct Queue {
     const TargetState *state;
-    GArray *entries;      /* one Prospect for each of the queue's */
-    GHashTable *kinds;    /* Record by operation */
+    GArray *entries;      /* one Score for each of the queue's */
+    GHashTable *kinds;    /* Yield by operation */
     GHashTable *proposed; /* the set of the hashes of mutants */
     guint turn;
 };
 
-#define PROSPECT(queue, i) (&g_array_index((queue)->entries, Prospect, i))
+#define SCORE(queue, i) (&g_array_index((queue)->entries, Score, i))
 
 Queue *queue_new(const TargetState *state)
 {
-    return g_memdup2(&(Queue){state, g_array_new(FALSE, FALSE, sizeof(Prospect)),
+    return g_memdup2(&(Queue){state, g_array_new(FALSE, FALSE, sizeof(Score)),
                               g_hash_table_new_full(NULL, NULL, NULL, g_free), g_hash_table_new(NULL, NULL)},
                      sizeof(Queue));
 }
@@ -68,26 +68,24 @@ static float appraise(const TargetState *state, const QueueEntry *entry)
     return (float)total / BYTES_PER_GAIN;
 }
 
-static Record *kind_of(Queue *queue, const Program *program)
+static Yield *kind_of(Queue *queue, const Program *program)
 {
     const char *operation = snippet_is(program) ? snippet_root(program)->operation : NULL;
     if (!g_hash_table_contains(queue->kinds, operation)) {
-        g_hash_table_insert(queue->kinds, (gpointer)operation, g_new0(Record, 1));
+        g_hash_table_insert(queue->kinds, (gpointer)operation, g_new0(Yield, 1));
     }
     return g_hash_table_lookup(queue->kinds, operation);
 }
 
 /* The guess stands for a few tries, and the kind's record for a few more. */
-static double expected_gain(const Prospect *prospect)
+static double expected_gain(const Score *score)
 {
-    double by_kind =
-        (prospect->kind->gain + PRIOR_TRIES * prospect->guess) / (prospect->kind->tries + PRIOR_TRIES);
-    return (prospect->own.gain + PRIOR_TRIES * sqrt(by_kind * prospect->guess)) /
-           (prospect->own.tries + PRIOR_TRIES);
+    double by_kind = (score->kind->gain + PRIOR_TRIES * score->guess) / (score->kind->tries + PRIOR_TRIES);
+    return (score->own.gain + PRIOR_TRIES * sqrt(by_kind * score->guess)) / (score->own.tries + PRIOR_TRIES);
 }
 
 /* What was gained long ago is gone. */
-static void note_try(Record *record)
+static void note_try(Yield *record)
 {
     record->tries += record->tries < LONGEST_RECORD;
     record->gain *= 1 - 1 / MAX(record->tries, SHORTEST_MEMORY);
@@ -98,13 +96,13 @@ static void catch_up(Queue *queue)
 {
     const TargetState *state = queue->state;
     for (guint i = queue->turn++ % REFRESH_DIVISOR; i < queue->entries->len; i += REFRESH_DIVISOR) {
-        PROSPECT(queue, i)->guess = appraise(state, STATE_ENTRY(state, i));
+        SCORE(queue, i)->guess = appraise(state, STATE_ENTRY(state, i));
     }
     while (queue->entries->len < state->queue->len) {
         const QueueEntry *entry = STATE_ENTRY(state, queue->entries->len);
         g_autoptr(Program) program = program_parse(entry->ir);
-        Prospect prospect = {snippet_is(program), appraise(state, entry), .kind = kind_of(queue, program)};
-        g_array_append_val(queue->entries, prospect);
+        Score score = {snippet_is(program), appraise(state, entry), .kind = kind_of(queue, program)};
+        g_array_append_val(queue->entries, score);
     }
 }
 
@@ -127,18 +125,18 @@ GArray *queue_draw(Queue *queue, QueueFilter filter, GRand *random, guint count)
     g_autoptr(GArray) sums = g_array_sized_new(FALSE, FALSE, sizeof(double), queue->entries->len);
     double total = 0;
     for (guint i = 0; i < queue->entries->len; i++) {
-        const Prospect *prospect = PROSPECT(queue, i);
-        if (prospect->is_snippet == filter.are_snippets &&
+        const Score *score = SCORE(queue, i);
+        if (score->is_snippet == filter.are_snippets &&
             STATE_ENTRY(queue->state, i)->variant == filter.variant) {
-            total += pow(expected_gain(prospect), GREED);
+            total += pow(expected_gain(score), GREED);
         }
         g_array_append_val(sums, total);
     }
     GArray *drawn = g_array_new(FALSE, FALSE, sizeof(guint));
     while (total > 0 && drawn->len < count) {
         guint entry = first_above(sums, g_rand_double(random) * total);
-        note_try(&PROSPECT(queue, entry)->own);
-        note_try(PROSPECT(queue, entry)->kind);
+        note_try(&SCORE(queue, entry)->own);
+        note_try(SCORE(queue, entry)->kind);
         g_array_append_val(drawn, entry);
     }
     return drawn;
@@ -146,8 +144,8 @@ GArray *queue_draw(Queue *queue, QueueFilter filter, GRand *random, guint count)
 
 void queue_reward(Queue *queue, guint entry, unsigned gained)
 {
-    PROSPECT(queue, entry)->own.gain += gained;
-    PROSPECT(queue, entry)->kind->gain += gained;
+    SCORE(queue, entry)->own.gain += gained;
+    SCORE(queue, entry)->kind->gain += gained;
 }
 
 bool queue_admit(Queue *queue, guint variant, const Program *mutant)

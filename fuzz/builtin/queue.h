@@ -21,7 +21,7 @@ typedef struct {
     bool are_snippets;
 } QueueFilter;
 
-/* `count` positions in the queue, with repeats, as an array of guint. Empty if the filter is. */
+/* `count` positions in the queue, with repeats, as an array of guint. Empty if no entry passes. */
 GArray *queue_draw(Queue *queue, QueueFilter filter, GRand *random, guint count);
 /* A mutant of the entry has reached so many new features. */
 void queue_reward(Queue *queue, guint entry, unsigned gained);

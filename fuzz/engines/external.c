@@ -42,8 +42,7 @@ static void run_engine(int socket, void *context)
     const Launch *launch = context;
     /* Out of the terminal's reach: the parent decides when a campaign stops. */
     setsid();
-    if (chdir(launch->folder) != 0 || dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0 ||
-        dup2(open("log", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), STDOUT_FILENO) < 0 ||
+    if (chdir(launch->folder) != 0 || !freopen("/dev/null", "r", stdin) || !freopen("log", "a", stdout) ||
         dup2(STDOUT_FILENO, STDERR_FILENO) < 0 || fcntl(socket, F_SETFD, 0) != 0) {
         _exit(127);
     }

@@ -60,11 +60,11 @@ static void write_snippet(Builder *builder)
 {
     bool is_nest = random_percent(builder->random, 25);
     for (unsigned size = 1 + is_nest + random_below(builder->random, 4); size > 0; size--) {
-        const Form *cousin =
+        const Form *similar =
             is_nest && builder->index
-                ? related_choose_cousin(builder, BLOCK_INSTRUCTION(builder->block, builder->index - 1))
+                ? related_choose_similar(builder, BLOCK_INSTRUCTION(builder->block, builder->index - 1))
                 : NULL;
-        if (!cousin || !builder_emit_form(builder, cousin)) {
+        if (!similar || !builder_emit_form(builder, similar)) {
             builder_write_operation(builder);
         }
     }

@@ -38,7 +38,7 @@ const GPtrArray *related_list(const Builder *builder, const Instruction *instruc
     return neighbour->is_target ? neighbour->forms : NULL;
 }
 
-const Form *related_choose_cousin(const Builder *builder, const Instruction *instruction)
+const Form *related_choose_similar(const Builder *builder, const Instruction *instruction)
 {
     const GPtrArray *related = related_list(builder, instruction);
     const Form *best = NULL;

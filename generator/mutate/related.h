@@ -8,4 +8,4 @@
 const GPtrArray *related_list(const Builder *builder, const Instruction *instruction);
 /* Of some other operations with the same result, the one whose name is most like the instruction's. May be
  * NULL. */
-const Form *related_choose_cousin(const Builder *builder, const Instruction *instruction);
+const Form *related_choose_similar(const Builder *builder, const Instruction *instruction);

@@ -203,7 +203,7 @@ static void report_combinations(Bundling *bundling)
 void bundled_compile(const BundledPlan *plan, const GPtrArray *programs)
 {
     const Target *target = &plan->batch.request.target;
-    /* Without the probe a bundle's coverage would have no owner. */
+    /* Without the hook a bundle's coverage would have no owner. */
     bool bundles = !(plan->batch.request.flags & COMPILE_COVERAGE) ||
                    !compiler_coverage_problem(plan->batch.request.compiler, target, SOURCE_MATCHER);
     bool screens = bundles && target_backend(target)->has_costly_functions && !target->flags;

@@ -30,13 +30,13 @@ typedef struct {
     bool has_looked_elsewhere;
     bool has_hint;
     Target hint; /* what its last call needed */
-} Record;
+} IntrinsicSupport;
 
 struct Judge {
     Compiler *compiler;
     GHashTable *catalogues; /* by triple */
     GPtrArray *own_catalogues;
-    GHashTable *records; /* by flags and operation */
+    GHashTable *support; /* by flags and operation */
 };
 
 typedef struct {
@@ -47,19 +47,19 @@ typedef struct {
     Case *one;
 } Judgement;
 
-static void free_record(gpointer data)
+static void free_support(gpointer data)
 {
-    Record *record = data;
-    g_free(record->here);
-    g_free(record->elsewhere);
-    g_free(record);
+    IntrinsicSupport *support = data;
+    g_free(support->here);
+    g_free(support->elsewhere);
+    g_free(support);
 }
 
 Judge *judge_new(Compiler *compiler)
 {
     Judge judge = {compiler, g_hash_table_new(g_str_hash, g_str_equal),
                    g_ptr_array_new_with_free_func((GDestroyNotify)catalogue_free),
-                   text_table_new(free_record)};
+                   text_table_new(free_support)};
     return g_memdup2(&judge, sizeof judge);
 }
 
@@ -67,7 +67,7 @@ void judge_free(Judge *judge)
 {
     g_hash_table_unref(judge->catalogues);
     g_ptr_array_unref(judge->own_catalogues);
-    g_hash_table_unref(judge->records);
+    g_hash_table_unref(judge->support);
     g_free(judge);
 }
 
@@ -120,36 +120,36 @@ static bool compiles_on(const Judgement *judgement, const Target *target, const 
     return outcome->kind == KIND_OK;
 }
 
-static bool try_needs(const Judgement *judgement, SearchEffort effort, Record *record)
+static bool try_needs(const Judgement *judgement, SearchEffort effort, IntrinsicSupport *support)
 {
     Target found;
     bool is_found = false;
-    if (record && record->has_hint) {
-        found = record->hint;
+    if (support && support->has_hint) {
+        found = support->hint;
         is_found = compiles_on(judgement, &found, judgement->ir);
     }
     is_found = is_found || feature_search_find(&judgement->failure->request, judgement->ir, effort, &found);
     if (is_found) {
         rule_needs(judgement, &found);
     }
-    if (is_found && record) {
-        record->has_hint = true;
-        record->hint = found;
+    if (is_found && support) {
+        support->has_hint = true;
+        support->hint = found;
     }
     return is_found;
 }
 
-static Record *find_record(const Judgement *judgement, const char *operation, bool *is_new)
+static IntrinsicSupport *find_support(const Judgement *judgement, const char *operation, bool *is_new)
 {
     g_autofree char *flags = target_command_line(&judgement->failure->request.target);
     g_autofree char *key = g_strconcat(flags, " ", operation, NULL);
-    Record *record = g_hash_table_lookup(judgement->judge->records, key);
-    *is_new = !record;
-    if (!record) {
-        record = g_new0(Record, 1);
-        g_hash_table_insert(judgement->judge->records, g_steal_pointer(&key), record);
+    IntrinsicSupport *support = g_hash_table_lookup(judgement->judge->support, key);
+    *is_new = !support;
+    if (!support) {
+        support = g_new0(IntrinsicSupport, 1);
+        g_hash_table_insert(judgement->judge->support, g_steal_pointer(&key), support);
     }
-    return record;
+    return support;
 }
 
 /* The call with constants for its integer operands, or for its immediates. NULL if it has none. */
@@ -276,9 +276,9 @@ static bool try_needs_in_memory(const Judgement *judgement, const Instruction *c
 static void judge_target_intrinsic(const Judgement *judgement, const Instruction *call)
 {
     bool is_new = false;
-    Record *record = find_record(judgement, call->operation, &is_new);
-    if (try_needs(judgement, record->here || record->has_looked_elsewhere ? SEARCH_NEWEST : SEARCH_USUAL,
-                  record) ||
+    IntrinsicSupport *support = find_support(judgement, call->operation, &is_new);
+    if (try_needs(judgement, support->here || support->has_looked_elsewhere ? SEARCH_NEWEST : SEARCH_USUAL,
+                  support) ||
         try_needs_in_memory(judgement, call)) {
         return;
     }
@@ -289,22 +289,22 @@ static void judge_target_intrinsic(const Judgement *judgement, const Instruction
     }
     const Intrinsic *intrinsic =
         find_intrinsic(judgement->judge, &judgement->failure->request.target, call->operation);
-    if (!record->here && !record->has_looked_elsewhere) {
+    if (!support->here && !support->has_looked_elsewhere) {
         g_autoptr(GPtrArray) programs = other_calls(judgement, call, intrinsic);
-        record->here = call_that_compiles_here(judgement, programs);
-        record->has_looked_elsewhere = !record->here;
-        record->elsewhere = record->here ? NULL : call_that_compiles_elsewhere(judgement, programs);
+        support->here = call_that_compiles_here(judgement, programs);
+        support->has_looked_elsewhere = !support->here;
+        support->elsewhere = support->here ? NULL : call_that_compiles_elsewhere(judgement, programs);
     }
-    if (record->here) {
+    if (support->here) {
         rule(judgement, VERDICT_UNSUPPORTED,
-             "The intrinsic has no form for these operands, but `%s` compiles.", record->here);
-    } else if (record->elsewhere) {
+             "The intrinsic has no form for these operands, but `%s` compiles.", support->here);
+    } else if (support->elsewhere) {
         rule(judgement, VERDICT_UNSUPPORTED, "The intrinsic has no form for these operands, but %s.",
-             record->elsewhere);
+             support->elsewhere);
     } else if (intrinsic && (intrinsic->reason || intrinsic->slot_count > 1)) {
         rule(judgement, VERDICT_UNSUPPORTED, "No call that was tried compiles, but %s.",
              intrinsic->reason ? intrinsic->reason : "its overloaded types allow too many to try them all");
-    } else if (!is_new || !try_needs(judgement, SEARCH_EVERY, record)) {
+    } else if (!is_new || !try_needs(judgement, SEARCH_EVERY, support)) {
         rule(judgement, VERDICT_BUG,
              "The intrinsic compiles with none of the CPUs, features, types and constants tried: a pattern "
              "is missing.");
@@ -424,6 +424,26 @@ static bool judge_scalable(const Judgement *judgement)
     return true;
 }
 
+static void judge_generic(const Judgement *judgement)
+{
+    const Outcome *outcome = judgement->failure->outcome;
+    bool is_new = false;
+    if (kind_is_crash(outcome->kind)) {
+        rule(judgement, VERDICT_BUG, "Valid IR must not crash or hang a back end.");
+    } else if (is_gated(judgement) &&
+               try_needs(judgement, SEARCH_NEWEST, find_support(judgement, outcome->signature, &is_new))) {
+        return;
+    } else if (needs_routine(judgement)) {
+        rule(judgement, VERDICT_GAP, "It needs a runtime routine, which this target cannot call.");
+    } else if (is_refusal(outcome)) {
+        rule(judgement, VERDICT_UNSUPPORTED, "The back end refuses it with a message of its own.");
+    } else {
+        rule(judgement, VERDICT_BUG,
+             "The IR is valid, needs no runtime routine%s, and the back end gives no clean diagnostic.",
+             is_gated(judgement) ? ", compiles with no other CPU or feature" : "");
+    }
+}
+
 void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Case *one)
 {
     g_autofree char *ir = program_text(failure->program);
@@ -431,7 +451,7 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
     const Outcome *outcome = failure->outcome;
     const Instruction *call = find_target_intrinsic(failure);
 
-    bool is_new = false;
+    const Backend *owner = backend_for_intrinsic(culprit->operation);
     g_autofree char *objection = langref_objection(failure->program);
     if (objection) {
         rule(&judgement, VERDICT_UNSUPPORTED, "%s", objection);
@@ -442,20 +462,9 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
                              : "Valid IR gives output that is not valid.");
     } else if (call && is_on_trial(&judgement, call)) {
         judge_target_intrinsic(&judgement, call);
-    } else if (has_scalable_vector(failure->program) && judge_scalable(&judgement)) {
-        return;
-    } else if (kind_is_crash(outcome->kind)) {
-        rule(&judgement, VERDICT_BUG, "Valid IR must not crash or hang a back end.");
-    } else if (is_gated(&judgement) &&
-               try_needs(&judgement, SEARCH_NEWEST, find_record(&judgement, outcome->signature, &is_new))) {
-        return;
-    } else if (needs_routine(&judgement)) {
-        rule(&judgement, VERDICT_GAP, "It needs a runtime routine, which this target cannot call.");
-    } else if (is_refusal(outcome)) {
-        rule(&judgement, VERDICT_UNSUPPORTED, "The back end refuses it with a message of its own.");
-    } else {
-        rule(&judgement, VERDICT_BUG,
-             "The IR is valid, needs no runtime routine%s, and the back end gives no clean diagnostic.",
-             is_gated(&judgement) ? ", compiles with no other CPU or feature" : "");
+    } else if (owner && !call) {
+        rule(&judgement, VERDICT_UNSUPPORTED, "The intrinsic belongs to another back end, %s.", owner->name);
+    } else if (!has_scalable_vector(failure->program) || !judge_scalable(&judgement)) {
+        judge_generic(&judgement);
     }
 }

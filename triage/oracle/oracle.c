@@ -5,7 +5,7 @@
 
 /* Asked in this order, after `compile`. */
 static const Oracle oracles[] = {
-    {"validator", validator_find_obstacle, validator_examine},
+    {"validator", validator_applies, validator_find_obstacle, validator_examine},
 };
 
 unsigned oracle_bit(const char *name)
@@ -31,7 +31,11 @@ bool oracle_choose(const char *names, Request *request, GError **error)
             return error_set(error, "there is no oracle '%s'; choose from %s, all and none", *word,
                              known->str);
         }
-        request->oracles |= g_str_equal(*word, "all") ? (1U << G_N_ELEMENTS(oracles)) - 1 : oracle_bit(*word);
+        request->oracles |= oracle_bit(*word);
+        for (size_t i = 0; request->target.triple && g_str_equal(*word, "all") && i < G_N_ELEMENTS(oracles);
+             i++) {
+            request->oracles |= (unsigned)oracles[i].applies(&request->target) << i;
+        }
     }
     return true;
 }

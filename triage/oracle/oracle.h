@@ -9,6 +9,8 @@
 
 typedef struct {
     const char *name;
+    /* Whether `all` includes it for this target. */
+    bool (*applies)(const Target *target);
     /* Why it cannot be asked about this target on this machine, for the caller to free; or NULL. */
     char *(*find_obstacle)(const Request *request);
     /*

@@ -76,6 +76,11 @@ static bool run_tool(const Validator *validator, const Outcome *compiled, const 
     return has_run;
 }
 
+bool validator_applies(const Target *target)
+{
+    return target_backend(target)->validator != NULL;
+}
+
 char *validator_find_obstacle(const Request *request)
 {
     const char *tool = target_backend(&request->target)->validator;
@@ -96,8 +101,9 @@ static Outcome *answer(FailureKind kind, const Validator *validator, const char 
 Outcome *validator_examine(const Request *request, GBytes *module)
 {
     const Validator *validator = validators;
-    while (!g_str_equal(validator->tool, target_backend(&request->target)->validator)) {
-        validator++;
+    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++) {
+        bool is_its = g_str_equal(validators[i].tool, target_backend(&request->target)->validator);
+        validator = is_its ? &validators[i] : validator;
     }
     Request writing = *request;
     writing.flags = validator->output;
