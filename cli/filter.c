@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "codegen/target/profile.h"
 #include "db/campaigns.h"
-#include "db/findings.h"
+#include "triage/judge/rank.h"
 
 #include <fnmatch.h>
 
@@ -12,6 +12,7 @@ static GStrv verdicts;
 static GStrv kinds;
 static GStrv states;
 static GStrv operations;
+static char *cause;
 static gboolean only_new;
 
 const GOptionEntry filter_entries[] = {
@@ -23,6 +24,7 @@ const GOptionEntry filter_entries[] = {
     {"state", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&states,
      "Only new, reported, wontfix, duplicate or fixed", "STATE"},
     {"ops", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&operations, "Only these operations", "GLOB"},
+    {"cause", 0, 0, G_OPTION_ARG_STRING, (void *)&cause, "Only the findings of this cause", "ID"},
     {"new", 0, 0, G_OPTION_ARG_NONE, &only_new, "Only what the last campaign added, or saw return"},
     {0},
 };
@@ -125,7 +127,10 @@ static bool is_wanted(const Finding *finding)
 GPtrArray *filter_load_findings(Store *store, GError **error)
 {
     g_autoptr(json_t) campaigns = check_filters(error) ? campaigns_load(store, error) : NULL;
-    GPtrArray *findings = campaigns ? findings_load(store, error) : NULL;
+    Finding *named = NULL;
+    GPtrArray *findings = !campaigns ? NULL
+                          : cause    ? rank_load_cause(store, cause, &named, error)
+                                     : rank_load(store, error);
     if (findings && !check_targets(store, campaigns, findings, error)) {
         g_clear_pointer(&findings, g_ptr_array_unref);
     }
@@ -140,7 +145,12 @@ GPtrArray *filter_load_findings(Store *store, GError **error)
 
 bool filter_is_specific(void)
 {
-    return verdicts || kinds || operations || states;
+    return verdicts || kinds || operations || states || cause;
+}
+
+bool filter_names_cause(void)
+{
+    return cause != NULL;
 }
 
 bool filter_is_given(void)

@@ -1,16 +1,12 @@
 #include "cli/command.h"
 
 #include "base/text.h"
-#include "db/findings.h"
 #include "fuzz/campaign.h"
 #include "reports/fields.h"
 #include "reports/listing.h"
+#include "triage/judge/rank.h"
 
 #include <stdio.h>
-
-enum {
-    SUMMARY_ROWS = 20
-};
 
 static char *time_text;
 static gint64 runs = -1;
@@ -49,7 +45,8 @@ static bool parse_time(const char *text, double *seconds, GError **error)
     return *seconds > 0 || error_set(error, "--time %s: give a time such as 30s, 10m, 8h or 1h30m", text);
 }
 
-static void print_summary(const json_t *summary, const GPtrArray *added, guint total)
+static void print_summary(const json_t *summary, const GPtrArray *added, const GPtrArray *of_new_causes,
+                          guint total)
 {
     printf("%-12s %10s %10s %8s %7s %13s\n", "TARGET", "RUNS", "POSITIONS", "OPCODES", "QUEUE",
            "NEW FINDINGS");
@@ -61,21 +58,22 @@ static void print_summary(const json_t *summary, const GPtrArray *added, guint t
                (int)json_get_integer(row, "opcodes"), (int)json_get_integer(row, "queue"),
                (int)json_get_integer(row, "findings"));
     }
-    g_autofree char *table = listing_text(added, true, SUMMARY_ROWS);
+    g_autofree char *table = listing_causes(of_new_causes, LISTING_SUMMARY);
     g_autofree char *totals = listing_totals(added);
-    printf("\n%s%s%.0f s with seed %" G_GINT64_FORMAT ": %u new findings%s%s%s, %u in the database.\n", table,
-           *table ? "\n" : "", json_real_value(json_object_get(summary, "seconds")),
-           json_get_integer(summary, "seed"), added->len, *totals ? " (" : "", totals, *totals ? ")" : "",
-           total);
+    printf("\n%s%s%.0f s with seed %" G_GINT64_FORMAT
+           ": %zu new causes, %u new findings%s%s%s, %u in the database.\n",
+           table, *table ? "\n" : "", json_real_value(json_object_get(summary, "seconds")),
+           json_get_integer(summary, "seed"), json_array_size(json_object_get(summary, "new_causes")),
+           added->len, *totals ? " (" : "", totals, *totals ? ")" : "", total);
     if (total) {
-        puts("`triage list` lists them, and `triage show ID` prints a bug report.");
+        puts("`triage list` ranks the causes, and `triage show ID` prints a bug report.");
     }
 }
 
 static ExitStatus conclude(const Options *options, Store *store, json_t *summary, gint64 start_us,
                            GError **error)
 {
-    g_autoptr(GPtrArray) findings = findings_load(store, error);
+    g_autoptr(GPtrArray) findings = rank_load(store, error);
     if (!findings) {
         return EXIT_ERROR;
     }
@@ -90,11 +88,13 @@ static ExitStatus conclude(const Options *options, Store *store, json_t *summary
             is_alarming |= finding_is_alarming(finding);
         }
     }
+    g_autoptr(GPtrArray) of_new_causes = causes_keep_new(added, findings);
     json_object_set_new(summary, "new", ids);
+    json_object_set_new(summary, "new_causes", fields_cause_ids(of_new_causes));
     if (options->wants_json) {
         fields_print(summary);
     } else {
-        print_summary(summary, added, findings->len);
+        print_summary(summary, added, of_new_causes, findings->len);
     }
     return fails_on_new && is_alarming ? EXIT_DOES_NOT_HOLD : EXIT_DONE;
 }

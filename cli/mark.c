@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "db/findings.h"
 #include "reports/fields.h"
+#include "triage/judge/rank.h"
 
 #include <stdio.h>
 
@@ -26,30 +27,48 @@ static bool check_mark(const char *state, GError **error)
            error_set(error, "--in %s: give a version such as 23 or 22.1.4", given_version);
 }
 
+/* Of a whole cause, the latest among its findings. */
+static const char *likely_fix(const GPtrArray *findings, const Finding *named)
+{
+    const char *latest = "";
+    for (guint i = 0; i < findings->len; i++) {
+        const char *version = finding_likely_fix(named ? named : findings->pdata[i]);
+        latest = strverscmp(version, latest) > 0 ? version : latest;
+    }
+    return latest;
+}
+
 static ExitStatus run(Options *options, GError **error)
 {
     const char *state = options->operands[1];
+    const char *note = options->operands[2];
     g_autoptr(Store) store =
         check_mark(state, error) ? options_open_store(options, STORE_UPDATE, error) : NULL;
-    g_autoptr(Finding) old = store ? findings_get(store, options->operands[0], error) : NULL;
+    Finding *named = NULL;
+    g_autoptr(GPtrArray) old = store ? rank_load_cause(store, options->operands[0], &named, error) : NULL;
     if (!old) {
         return EXIT_ERROR;
     }
+    const char *id = named ? named->id : ((Finding *)old->pdata[0])->cause;
     const char *fixed_in = given_version                 ? given_version
-                           : g_str_equal(state, "fixed") ? finding_likely_fix(old)
+                           : g_str_equal(state, "fixed") ? likely_fix(old, named)
                                                          : NULL;
-    g_autoptr(Finding) finding = findings_mark(store, old->id, state, options->operands[2], fixed_in, error)
-                                     ? findings_get(store, old->id, error)
-                                     : NULL;
-    if (!finding || !store_commit(store, error)) {
+    bool is_marked = (named ? findings_mark : findings_mark_cause)(store, id, state, note, fixed_in, error);
+    g_autoptr(GPtrArray) findings = is_marked ? rank_load_cause(store, id, &named, error) : NULL;
+    if (!findings || !store_commit(store, error)) {
         return EXIT_ERROR;
     }
+    const Finding *finding = named ? named : findings->pdata[0];
     if (options->wants_json) {
         g_autoptr(json_t) json = fields_of_finding(finding);
         fields_print(json);
         return EXIT_DONE;
     }
-    printf("%s  %s  %s\n", finding->id, finding->state, finding_best(finding)->title);
+    printf("%s  %s  %s\n", id, finding->state, named ? finding_best(finding)->title : finding->cause_title);
+    if (!named) {
+        printf("That holds for its %u finding%s, and for any that joins it.\n", findings->len,
+               findings->len > 1 ? "s" : "");
+    }
     if (finding->note) {
         printf("Note: %s\n", finding->note);
     }
@@ -64,10 +83,10 @@ const Command command_mark = {
     "ID STATE [URL|NOTE]",
     2,
     3,
-    "Set a finding's state",
+    "Set the state of a cause, or of one finding",
     "STATE is new, reported, wontfix, duplicate or fixed. A note stays until "
     "another replaces it; '' removes it.\n\nExamples:\n"
-    "  triage mark 3fa9 reported https://github.com/llvm/llvm-project/issues/59313\n"
+    "  triage mark c-3fa9 reported https://github.com/llvm/llvm-project/issues/59313\n"
     "  triage mark 3fa9 fixed --in 23",
     OPTIONS_JSON | OPTIONS_DATABASE,
     entries,

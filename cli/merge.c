@@ -4,12 +4,9 @@
 #include "db/merge.h"
 #include "reports/fields.h"
 #include "reports/listing.h"
+#include "triage/judge/rank.h"
 
 #include <stdio.h>
-
-enum {
-    SUMMARY_ROWS = 20
-};
 
 static gboolean fails_on_new;
 
@@ -55,11 +52,12 @@ static ExitStatus run(Options *options, GError **error)
         add_sources(NULL, options->operands, error) ? options_open_store(options, STORE_CREATE, error) : NULL;
     g_autoptr(GPtrArray) before = store ? findings_load(store, error) : NULL;
     g_autoptr(GPtrArray) after =
-        before && add_sources(store, options->operands, error) ? findings_load(store, error) : NULL;
+        before && add_sources(store, options->operands, error) ? rank_load(store, error) : NULL;
     if (!after || !store_commit(store, error)) {
         return EXIT_ERROR;
     }
     g_autoptr(GPtrArray) news = find_news(before, after);
+    g_autoptr(GPtrArray) of_new_causes = causes_keep_new(news, after);
     g_autoptr(json_t) ids = json_array();
     bool is_alarming = false;
     for (guint i = 0; i < news->len; i++) {
@@ -67,10 +65,11 @@ static ExitStatus run(Options *options, GError **error)
         is_alarming |= finding_is_alarming(news->pdata[i]);
     }
     if (options->wants_json) {
-        g_autoptr(json_t) summary = json_pack("{s:O, s:i}", "new", ids, "total", (int)after->len);
+        g_autoptr(json_t) summary = json_pack("{s:O, s:o, s:i}", "new", ids, "new_causes",
+                                              fields_cause_ids(of_new_causes), "total", (int)after->len);
         fields_print(summary);
     } else {
-        g_autofree char *table = listing_text(news, true, SUMMARY_ROWS);
+        g_autofree char *table = listing_causes(of_new_causes, LISTING_SUMMARY);
         printf("%s%s%s: %u new of %u findings.\n", table, *table ? "\n" : "", store_path(store), news->len,
                after->len);
     }

@@ -215,6 +215,12 @@ void options_clear(Options *options)
     g_clear_pointer(&options->compilers, g_hash_table_unref);
 }
 
+void options_set_limits(const Options *options, Compiler *compiler)
+{
+    compiler_set_default_limits(compiler,
+                                (Limits){(unsigned)(options->timeout_s * 1000), options->memory_mb});
+}
+
 static Compiler *open_compiler(Options *options, const char *choice, bool is_llc, GError **error)
 {
     g_autofree char *key = g_strconcat(is_llc ? "llc " : "library ", choice, NULL);
@@ -224,8 +230,7 @@ static Compiler *open_compiler(Options *options, const char *choice, bool is_llc
     }
     compiler = (is_llc ? compiler_open_llc : compiler_open)(choice, error);
     if (compiler) {
-        compiler_set_default_limits(compiler,
-                                    (Limits){(unsigned)(options->timeout_s * 1000), options->memory_mb});
+        options_set_limits(options, compiler);
         g_hash_table_insert(options->compilers, g_steal_pointer(&key), compiler);
     }
     return compiler;

@@ -48,6 +48,9 @@ Compiler *options_compiler(Options *options, const Target *target, GError **erro
 /* The same, where --llvm may be repeated or be "all". The caller frees the array only. */
 GPtrArray *options_compilers(Options *options, const Target *target, GError **error);
 
+/* Gives it the limits of --timeout and --memory. */
+void options_set_limits(const Options *options, Compiler *compiler);
+
 /* For a campaign or a sweep: an array of FuzzTarget, checked, without catalogues. */
 GArray *options_fuzz_targets(Options *options, GError **error);
 /* For files: an array of Target, each to be laid over what a file says. Without -t it has only llc's flags.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "reports/fields.h"
 #include "reports/versions.h"
+#include "triage/judge/rank.h"
 #include "triage/replay/expectation.h"
 #include "triage/replay/replay.h"
 #include "triage/versions/retry.h"
@@ -128,17 +129,37 @@ static ExitStatus run_on_files(Options *options, const GPtrArray *compilers, con
     return conclude(results, error);
 }
 
+/* As they are now ranked. `results`, by id, also has the LLVMs that could not try them, which are not stored.
+ */
+static bool print_findings(Store *store, GHashTable *results, GError **error)
+{
+    g_autoptr(GPtrArray) findings = rank_load(store, error);
+    if (!findings) {
+        return false;
+    }
+    g_autoptr(json_t) array = json_array();
+    for (guint i = 0; i < findings->len; i++) {
+        Finding shown = *(Finding *)findings->pdata[i];
+        shown.results = g_hash_table_lookup(results, shown.id);
+        if (shown.results) {
+            json_array_append_new(array, fields_of_finding(&shown));
+        }
+    }
+    fields_print(array);
+    return true;
+}
+
 static ExitStatus run_on_database(Options *options, const GPtrArray *compilers, GError **error)
 {
     g_autoptr(Store) store = options_open_store(options, STORE_UPDATE, error);
-    g_autoptr(GPtrArray) findings = store ? findings_load(store, error) : NULL;
+    g_autoptr(GPtrArray) findings = store ? rank_load(store, error) : NULL;
     if (!findings) {
         return EXIT_ERROR;
     }
     if (!findings->len) {
         return command_fail(error, "nothing was compared: %s holds no findings", store_path(store));
     }
-    g_autoptr(json_t) array = json_array();
+    g_autoptr(GHashTable) results = g_hash_table_new(g_str_hash, g_str_equal);
     unsigned marked = 0;
     unsigned regressions = 0;
     for (guint i = 0; i < findings->len; i++) {
@@ -150,24 +171,19 @@ static ExitStatus run_on_database(Options *options, const GPtrArray *compilers, 
         if (!finding) {
             return EXIT_ERROR;
         }
-        GPtrArray *stored = finding->results;
-        finding->results = g_ptr_array_ref(tried->results);
-        g_ptr_array_unref(stored);
+        g_hash_table_insert(results, tried->id, tried->results);
         marked += !was_fixed && g_str_equal(finding->state, "fixed");
-        regressions += finding_is_regression(finding);
-        g_autofree char *sentence = versions_sentence(finding->results);
-        if (options->wants_json) {
-            json_array_append_new(array, fields_of_finding(finding));
-        } else {
+        regressions += finding_is_regression(tried);
+        g_autofree char *sentence = versions_sentence(tried->results);
+        if (!options->wants_json) {
             printf("%s  %-9s %s: %s\n", finding->id, finding->state, finding_best(finding)->title, sentence);
         }
     }
     if (options->wants_json) {
-        fields_print(array);
-    } else {
-        printf("Findings tried: %u. Newly marked fixed: %u. Regressions: %u.\n", findings->len, marked,
-               regressions);
+        return print_findings(store, results, error) ? EXIT_DONE : EXIT_ERROR;
     }
+    printf("Findings tried: %u. Newly marked fixed: %u. Regressions: %u.\n", findings->len, marked,
+           regressions);
     return EXIT_DONE;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/output.h"
 #include "reports/html.h"
+#include "triage/judge/rank.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,8 @@ static ExitStatus run(Options *options, GError **error)
     const char *path = output_path ? output_path : "triage.html";
     g_autoptr(Store) store = options_open_store(options, STORE_READ, error);
 
-    g_autofree char *page = store ? html_report(store, error) : NULL;
+    g_autoptr(GPtrArray) findings = store ? rank_load(store, error) : NULL;
+    g_autofree char *page = findings ? html_report(store, findings, error) : NULL;
     if (!page || !output_write(path, OUTPUT_HTML, page, -1, error)) {
         return EXIT_ERROR;
     }
@@ -28,14 +30,13 @@ static ExitStatus run(Options *options, GError **error)
     return EXIT_DONE;
 }
 
-const Command command_report = {
-    "report",
-    "",
-    0,
-    0,
-    "Write the database as one HTML page",
-    "The page has what is new, every finding, progress and the support matrix. It "
-    "needs no network.\n\nExample:\n  triage report -o night.html",
-    OPTIONS_DATABASE | OPTIONS_STORED_FLAGS,
-    entries,
-    run};
+const Command command_report = {"report",
+                                "",
+                                0,
+                                0,
+                                "Write the database as one HTML page",
+                                "The page has the causes, every finding, progress and the support matrix. It "
+                                "needs no network.\n\nExample:\n  triage report -o night.html",
+                                OPTIONS_DATABASE | OPTIONS_STORED_FLAGS,
+                                entries,
+                                run};

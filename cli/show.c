@@ -1,11 +1,13 @@
 #include "cli/command.h"
 
-#include "db/campaigns.h"
 #include "db/findings.h"
 #include "reports/fields.h"
 #include "reports/markdown.h"
 #include "reports/reproducer.h"
-#include "triage/versions/try_case.h"
+#include "reports/versions.h"
+#include "triage/evidence/prepare.h"
+#include "triage/evidence/trials.h"
+#include "triage/judge/rank.h"
 
 #include <stdio.h>
 
@@ -18,22 +20,39 @@ static const GOptionEntry entries[] = {
     {0},
 };
 
-static bool was_fuzzed(const Finding *finding, const json_t *campaigns)
+/* Those of --llvm and the newest installed, or else all that are installed. It borrows them. */
+static GPtrArray *choose_compilers(Options *options, Trials *trials, GError **error)
 {
-    for (size_t i = 0; i < json_array_size(campaigns); i++) {
-        const json_t *campaign = json_array_get(campaigns, i);
-        if (g_str_equal(json_get_text(campaign, "id"), finding->first_campaign)) {
-            return !g_str_equal(json_get_text(campaign, "command"), "check");
+    GPtrArray *compilers =
+        options->llvm_choices ? options_compilers(options, NULL, error) : g_ptr_array_new();
+    const GPtrArray *installed = trials_installed(trials);
+    for (guint i = 0; compilers && i < installed->len; i++) {
+        if (!options->llvm_choices || i + 1 == installed->len) {
+            options_set_limits(options, installed->pdata[i]);
+            g_ptr_array_add(compilers, installed->pdata[i]);
         }
     }
-    return true;
+    return compilers;
 }
 
-static bool try_versions(Options *options, Finding *finding, GError **error)
+static bool print_json(Store *store, const BugReport *report, GError **error)
 {
-    const Case *best = finding_best(finding);
-    g_autoptr(GPtrArray) compilers = options_compilers(options, NULL, error);
-    return compilers && try_case_on_each(compilers, best, finding->results, error);
+    g_autoptr(json_t) json = fields_of_finding(report->finding);
+    if (json_object_set_new(json, "examples", findings_load_examples(store, report->finding->id, error)) !=
+        0) {
+        return false;
+    }
+    g_autofree char *ir = case_file_text(report->one);
+    g_autofree char *text = markdown_report(report);
+    g_autofree char *test = reproducer_lit_test(report->one);
+    g_autofree char *link = reproducer_explorer_link(report->one);
+    json_object_update_new(json,
+                           json_pack("{s:s, s:s, s:s, s:s?, s:o, s:o, s:O?}", "ir", ir, "report", text,
+                                     "test", test, "link", link, "versions", versions_json(report->results),
+                                     "cause", fields_of_cause(report->cause), "clang",
+                                     json_object_get(report->one->trials, "clang")));
+    fields_print(json);
+    return true;
 }
 
 static ExitStatus run(Options *options, GError **error)
@@ -42,38 +61,40 @@ static ExitStatus run(Options *options, GError **error)
         return command_fail(error, "give --ir or --test, not both");
     }
     g_autoptr(Store) store = options_open_store(options, STORE_READ, error);
-    g_autoptr(Finding) finding = store ? findings_get(store, options->operands[0], error) : NULL;
-    g_autoptr(json_t) campaigns = finding ? campaigns_load(store, error) : NULL;
-    if (!campaigns || (options->llvm_choices && !try_versions(options, finding, error))) {
+    Finding *named = NULL;
+    g_autoptr(GPtrArray) findings =
+        store ? rank_load_cause(store, options->operands[0], &named, error) : NULL;
+    g_autoptr(Trials) trials = trials_new();
+    g_autoptr(GPtrArray) compilers = findings ? choose_compilers(options, trials, error) : NULL;
+    if (!compilers) {
         return EXIT_ERROR;
     }
-    g_autofree char *ir = case_file_text(finding_best(finding));
-    g_autofree char *report = markdown_report(finding, was_fuzzed(finding, campaigns));
-    g_autofree char *test = reproducer_lit_test(finding_best(finding));
-    if (options->wants_json) {
-        g_autoptr(json_t) json = fields_of_finding(finding);
-        json_t *examples = findings_load_examples(store, finding->id, error);
-        if (json_object_set_new(json, "examples", examples) != 0) {
-            return EXIT_ERROR;
-        }
-        g_autofree char *link = reproducer_explorer_link(finding_best(finding));
-        json_object_update_new(
-            json, json_pack("{s:s, s:s, s:s, s:s?}", "ir", ir, "report", report, "test", test, "link", link));
-        fields_print(json);
-    } else {
-        fputs(only_ir ? ir : as_test ? test : report, stdout);
+    g_autoptr(GPtrArray) causes = causes_of(findings);
+    g_auto(BugReport) report = markdown_start(causes->pdata[0], named);
+    Compiler *own = prepare_reproducer(&report, compilers);
+    bool is_brief = (only_ir || as_test) && !options->wants_json;
+    if (!is_brief && !prepare_evidence(&report, own, compilers, error)) {
+        return EXIT_ERROR;
     }
+    if (options->wants_json) {
+        return print_json(store, &report, error) ? EXIT_DONE : EXIT_ERROR;
+    }
+    g_autofree char *text = only_ir   ? case_file_text(report.one)
+                            : as_test ? reproducer_lit_test(report.one)
+                                      : markdown_report(&report);
+    fputs(text, stdout);
     return EXIT_DONE;
 }
 
-const Command command_show = {"show",
-                              "ID",
-                              1,
-                              1,
-                              "Print a finding as a bug report",
-                              "The report is Markdown for LLVM's tracker. The start of an id is "
-                              "enough. With --llvm, which may be\nrepeated or be all, the case is also tried "
-                              "on those versions.\n\nExample:\n  triage show 3fa9 --llvm all > report.md",
-                              OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_STORED_FLAGS,
-                              entries,
-                              run};
+const Command command_show = {
+    "show",
+    "ID",
+    1,
+    1,
+    "Print a cause or a finding as a bug report",
+    "The report is Markdown for LLVM's tracker, and what it says is run first: on every installed LLVM, or\n"
+    "on those of --llvm and the newest. The start of an id is enough.\n\nExample:\n  triage show c-3fa9 > "
+    "report.md",
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_STORED_FLAGS,
+    entries,
+    run};

@@ -92,7 +92,7 @@ static json_t *verify_and_record(Options *options, Store *store, Case *one, Cure
     if (cure.status != CURE_SKIPPED && g_str_equal(one->llvm, compiler_version(compiler))) {
         g_free(one->fallback);
         one->fallback = cure.status == CURE_REMOVED ? g_strdup(cure.detail) : NULL;
-        if (!findings_set_fallback(store, one, error) || !store_commit(store, error)) {
+        if (!findings_update_case(store, one, error) || !store_commit(store, error)) {
             return NULL;
         }
     }

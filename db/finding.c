@@ -35,6 +35,11 @@ const char *verdict_name(Verdict verdict)
     return verdict_names[verdict];
 }
 
+const char *priority_name(Priority priority)
+{
+    return (const char *[]){"high", "normal", "low"}[priority];
+}
+
 Verdict verdict_from_name(const char *name)
 {
     Verdict verdict = VERDICT_BUG;
@@ -60,6 +65,7 @@ void case_free(Case *one)
         g_free(STRING(one, i));
     }
     g_strfreev(one->needs);
+    json_decref(one->trials);
     json_decref(one->stored_flags);
     g_free(one);
 }
@@ -73,6 +79,7 @@ json_t *case_to_json(const Case *one)
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++) {
         json_object_set_new(json, strings[i].key, json_text(STRING(one, i)));
     }
+    json_object_set(json, "trials", one->trials ? one->trials : json_null());
     return json;
 }
 
@@ -89,6 +96,8 @@ Case *case_from_json(const json_t *json)
     one->is_flaky = json_get_integer(json, "flaky");
     one->verdict = verdict_from_name(json_get_text(json, "verdict"));
     one->needs = json_to_strv(json_object_get(json, "needs"));
+    json_t *trials = json_object_get(json, "trials");
+    one->trials = json_is_object(trials) ? json_incref(trials) : NULL;
     return one;
 }
 
@@ -128,6 +137,9 @@ void finding_free(Finding *finding)
         return;
     }
     g_free(finding->id);
+    g_free(finding->cause);
+    g_free(finding->cause_title);
+    g_strfreev(finding->reasons);
     g_free(finding->state);
     g_free(finding->note);
     g_free(finding->fixed_in);

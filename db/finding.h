@@ -41,6 +41,7 @@ typedef struct {
     GStrv needs;
     char *evidence; /* for the verdict, in a sentence or two */
     char *fallback;
+    json_t *trials;       /* evidence for its rank, as triage/evidence/trials.h describes it; or NULL */
     json_t *stored_flags; /* as in the database, where `target` has left some out; else NULL */
 } Case;
 
@@ -67,8 +68,17 @@ void result_free(Result *result);
 
 #define FINDING_STATES "new reported wontfix duplicate fixed"
 
+typedef enum {
+    PRIORITY_HIGH,
+    PRIORITY_NORMAL,
+    PRIORITY_LOW,
+} Priority;
+
+const char *priority_name(Priority priority);
+
 typedef struct {
     char *id;
+    char *cause;
     char *state;
     char *note;       /* may be NULL. Notes that a merge brought together have a line each */
     gint64 marked_us; /* when a person last set the state, or 0 */
@@ -76,11 +86,18 @@ typedef struct {
     gint64 first_seen_us; /* since the epoch */
     gint64 last_seen_us;
     char *first_campaign;
-    char *fixed_in;     /* the first LLVM with the fix; NULL unless it is marked fixed */
-    bool has_returned;  /* seen again since, on that LLVM or a later one */
-    gint64 returned_us; /* when it last was, or 0 */
-    GPtrArray *cases;   /* never empty; the best first: the gravest verdict, repeatable, small */
-    GPtrArray *results; /* oldest LLVM first */
+    char *fixed_in;      /* the first LLVM with the fix; NULL unless it is marked fixed */
+    bool has_returned;   /* seen again since, on that LLVM or a later one */
+    gint64 returned_us;  /* when it last was, or 0 */
+    GPtrArray *cases;    /* never empty; the best first: the gravest verdict, repeatable, small */
+    GPtrArray *results;  /* oldest LLVM first */
+    bool is_from_module; /* `check` has met it in somebody's file */
+    /* triage/judge/rank.h fills these in. */
+    const Case *example; /* the case that ranks highest */
+    char *cause_title;
+    int score;
+    Priority priority;
+    GStrv reasons;
 } Finding;
 
 Finding *finding_new(void);

@@ -1,6 +1,7 @@
 #include "db/findings.h"
 
 #include "codegen/signature.h"
+#include "db/cause_id.h"
 #include "db/sql.h"
 
 #include <string.h>
@@ -36,21 +37,23 @@ bool findings_add_case(Store *store, const Case *one, const char *campaign, bool
     if (is_new) {
         *is_new = sql_changes(store) > 0;
     }
-    return sql_write(
-               store,
-               "INSERT INTO cases VALUES (:id, :llvm, :llc_args, :types, :target, :title, :kind, :signature, "
-               ":message, :pass,"
-               "  :log, :backtrace, :operation, :ir, :size, :flaky, :verdict, :needs, :evidence, :fallback, "
-               ":oracle, :site) "
-               "ON CONFLICT DO UPDATE SET (site, target, title, message, pass, log, backtrace, ir, size, "
-               "flaky, "
-               "verdict, needs,"
-               "  evidence, fallback) = (:site, :target, :title, :message, :pass, :log, :backtrace, :ir, "
-               ":size, "
-               ":flaky, :verdict,"
-               "  :needs, :evidence, :fallback) "
-               "WHERE (excluded.rank, excluded.ir) < (rank, ir)",
-               case_to_json(one), error) &&
+    g_autofree char *cause = cause_id(one);
+    return sql_write(store,
+                     "UPDATE findings SET (cause, cause_rank) = (:cause, printf('%d %018d', :verdict, :now)) "
+                     "WHERE id = :id AND :verdict < CAST(cause_rank AS INTEGER)",
+                     json_pack("{s:s, s:s, s:i, s:I}", "id", one->id, "cause", cause, "verdict",
+                               (int)one->verdict, "now", now()),
+                     error) &&
+           sql_write(store,
+                     "INSERT INTO cases VALUES (:id, :llvm, :llc_args, :types, :target, :title, :kind,"
+                     "  :signature, :message, :pass, :log, :backtrace, :operation, :ir, :size, :flaky,"
+                     "  :verdict, :needs, :evidence, :fallback, :oracle, :site, :trials) "
+                     "ON CONFLICT DO UPDATE SET (site, target, title, message, pass, log, backtrace, ir,"
+                     "  size, flaky, verdict, needs, evidence, fallback, trials) = (:site, :target, :title,"
+                     "  :message, :pass, :log, :backtrace, :ir, :size, :flaky, :verdict, :needs,"
+                     "  :evidence, :fallback, coalesce(:trials, trials)) "
+                     "WHERE (excluded.rank, excluded.ir, :trials ISNULL) < (rank, ir, trials ISNULL)",
+                     case_to_json(one), error) &&
            sql_write(store, "REPLACE INTO sightings VALUES (:id, :llvm, :now)",
                      json_pack("{s:s, s:s, s:I}", "id", one->id, "llvm", one->llvm, "now", now()), error) &&
            findings_add_count(store, one->id, 1, campaign, error) &&
@@ -81,11 +84,11 @@ bool findings_set_result(Store *store, const char *id, const char *version, Fail
                      error);
 }
 
-bool findings_set_fallback(Store *store, const Case *one, GError **error)
+bool findings_update_case(Store *store, const Case *one, GError **error)
 {
     return sql_write(store,
-                     "UPDATE cases SET fallback = :fallback WHERE (finding, llvm, llc_args, types) = (:id, "
-                     ":llvm, :llc_args, :types)",
+                     "UPDATE cases SET (fallback, trials) = (:fallback, :trials) "
+                     "WHERE (finding, llvm, llc_args, types) = (:id, :llvm, :llc_args, :types)",
                      case_to_json(one), error);
 }
 
@@ -97,7 +100,9 @@ bool findings_mark(Store *store, const char *id, const char *state, const char *
                                          json_text(note), "fixed_in", json_text(fixed_in), "now", now());
     return sql_write(store,
                      "UPDATE findings SET state = :state, fixed_in = :fixed_in,"
-                     "  marked = max(:now, marked + 1, last_seen + 1) WHERE id = :id",
+                     "  marked = max(:now, marked + 1, last_seen + 1, coalesce("
+                     "    (SELECT marked + 1 FROM cause_marks WHERE cause = findings.cause), 0)) "
+                     "WHERE id = :id",
                      json_incref(values), error) &&
            sql_write(store, "UPDATE notes SET replaced = 1 WHERE finding = :id AND :note NOTNULL",
                      json_incref(values), error) &&
@@ -105,6 +110,30 @@ bool findings_mark(Store *store, const char *id, const char *state, const char *
                store,
                "INSERT INTO notes SELECT id, marked, :note, 0 FROM findings WHERE id = :id AND :note != ''",
                json_incref(values), error);
+}
+
+bool findings_mark_cause(Store *store, const char *cause, const char *state, const char *note,
+                         const char *fixed_in, GError **error)
+{
+    /* The findings get copies, which stay with one that moves to another cause. */
+    static const char *const steps[] = {
+        ("REPLACE INTO cause_marks SELECT :cause, max(:now, max(marked) + 1, max(last_seen) + 1, coalesce("
+         "  (SELECT marked + 1 FROM cause_marks WHERE cause = :cause), 0)), :state, :fixed_in "
+         "FROM findings WHERE cause = :cause"),
+        ("UPDATE findings SET (marked, state, fixed_in) ="
+         "  (SELECT marked, state, fixed_in FROM cause_marks WHERE cause = :cause) WHERE cause = :cause"),
+        ("UPDATE notes SET replaced = 1 WHERE :note NOTNULL"
+         "  AND (noted, note) IN (SELECT noted, note FROM notes WHERE finding = :cause)"),
+        ("REPLACE INTO notes SELECT id, marked, :note, 0 FROM findings WHERE cause = :cause AND :note != '' "
+         "UNION SELECT cause, marked, :note, 0 FROM cause_marks WHERE cause = :cause AND :note != ''"),
+    };
+    g_autoptr(json_t) values = json_pack("{s:s, s:s, s:o, s:o, s:I}", "cause", cause, "state", state, "note",
+                                         json_text(note), "fixed_in", json_text(fixed_in), "now", now());
+    bool ok = true;
+    for (size_t i = 0; ok && i < G_N_ELEMENTS(steps); i++) {
+        ok = sql_write(store, steps[i], json_incref(values), error);
+    }
+    return ok;
 }
 
 bool findings_note_fix(Store *store, const Finding *finding, const char *version, GError **error)
@@ -121,6 +150,8 @@ static Finding *finding_from_row(const json_t *row)
 {
     Finding *finding = finding_new();
     finding->id = g_strdup(json_get_text(row, "id"));
+    finding->cause = g_strdup(json_get_text(row, "cause"));
+    finding->is_from_module = json_get_integer(row, "from_module");
     finding->state = g_strdup(json_get_text(row, "state"));
     finding->note = g_strdup(json_get_text(row, "note"));
     finding->marked_us = json_get_integer(row, "marked");
@@ -137,16 +168,6 @@ static Finding *finding_from_row(const json_t *row)
 static int compare_results(const void *a, const void *b)
 {
     return strverscmp((*(Result *const *)a)->llvm, (*(Result *const *)b)->llvm);
-}
-
-static int compare_findings(const void *a, const void *b)
-{
-    const Finding *first = *(Finding *const *)a;
-    const Finding *second = *(Finding *const *)b;
-    int order = finding_is_regression(second) - finding_is_regression(first);
-    order = order ? order : (int)finding_best(first)->verdict - (int)finding_best(second)->verdict;
-    order = order ? order : strcmp(finding_best(first)->title, finding_best(second)->title);
-    return order ? order : strcmp(first->id, second->id);
 }
 
 /* Anybody may have written the database. */
@@ -181,36 +202,48 @@ static void attach_rows(const char *path, GHashTable *by_id, const json_t *cases
     }
 }
 
-/* Those whose id starts with `prefix`. */
-static GPtrArray *load(Store *store, const char *prefix, GError **error)
+#define CHOSEN                                                                                               \
+    "(SELECT id FROM findings WHERE id BETWEEN :id AND :id || '~' OR cause BETWEEN :cause AND :cause || "    \
+    "'~')"
+
+/* Those whose id, or whose cause's, starts so. One of the two is NULL. */
+static GPtrArray *load(Store *store, const char *id, const char *cause, GError **error)
 {
-    g_autoptr(json_t) values = json_pack("{s:o}", "prefix", json_text(prefix));
+    g_autoptr(json_t) values = json_pack("{s:o, s:o}", "id", json_text(id), "cause", json_text(cause));
+    /* A cause's mark counts for a finding that has no mark as late. */
     g_autoptr(json_t) rows = sql_read(
         store,
-        "SELECT id, first_seen, last_seen, first_campaign, own.marked,"
+        "SELECT id, cause, first_seen, last_seen, first_campaign, own.marked,"
         "  iif(fix.llvm ISNULL, state, 'fixed') AS state, coalesce(fix.llvm, fixed_in) AS fixed_in,"
         "  coalesce((SELECT group_concat(note, char(10)) FROM (SELECT note FROM notes"
-        "    WHERE finding = id AND NOT replaced GROUP BY note ORDER BY min(noted), note)),"
+        "    WHERE finding IN (id, cause) AND NOT replaced"
+        "    GROUP BY note ORDER BY min(noted), note)),"
         "    'compiles on LLVM ' || fix.llvm) AS note,"
         "  (SELECT sum(count) FROM counts WHERE finding = id) AS count,"
+        "  EXISTS (SELECT 1 FROM counts JOIN campaigns ON campaigns.id = campaign"
+        "    WHERE finding = own.id AND command = 'check') AS from_module,"
         "  (SELECT max(seen) FROM sightings WHERE finding = id AND seen > coalesce(found, own.marked)"
         "   AND llvm >= coalesce(fix.llvm, fixed_in) COLLATE version) AS returned "
-        "FROM findings AS own LEFT JOIN fixes AS fix ON (fix.finding, fix.marked) = (id, own.marked)"
+        "FROM (SELECT id, f.cause, first_seen, last_seen, first_campaign,"
+        "    coalesce(c.marked, f.marked) AS marked, coalesce(c.state, f.state) AS state,"
+        "    iif(c.cause ISNULL, f.fixed_in, c.fixed_in) AS fixed_in"
+        "  FROM findings AS f LEFT JOIN cause_marks AS c ON c.cause = f.cause AND c.marked > f.marked"
+        "  WHERE id IN " CHOSEN ") AS own "
+        "LEFT JOIN fixes AS fix ON (fix.finding, fix.marked) = (id, own.marked)"
         "  AND state IN ('new', 'reported') "
-        "WHERE id BETWEEN :prefix AND :prefix || '~' AND EXISTS (SELECT 1 FROM cases WHERE finding = id)",
+        "WHERE EXISTS (SELECT 1 FROM cases WHERE finding = id) ORDER BY id",
         json_incref(values), error);
     g_autoptr(json_t) cases =
-        rows ? sql_read(store,
-                        "SELECT finding AS id, llc_args AS llc_args_json, needs AS needs_json, llvm, types, "
-                        "target, title, kind, signature, message, oracle, site,"
-                        "  pass, log, backtrace, operation, ir, size, flaky, verdict, evidence, fallback "
-                        "FROM cases WHERE finding BETWEEN :prefix AND :prefix || '~' ORDER BY rank, llvm "
-                        "DESC, ir, llc_args, types",
-                        json_incref(values), error)
-             : NULL;
+        rows
+            ? sql_read(store,
+                       "SELECT finding AS id, llc_args AS llc_args_json, needs AS needs_json, llvm, types,"
+                       "  target, title, kind, signature, message, oracle, site, trials AS trials_json,"
+                       "  pass, log, backtrace, operation, ir, size, flaky, verdict, evidence, fallback "
+                       "FROM cases WHERE finding IN " CHOSEN " ORDER BY rank, llvm DESC, ir, llc_args, types",
+                       json_incref(values), error)
+            : NULL;
     g_autoptr(json_t) results =
-        cases ? sql_read(store, "SELECT * FROM results WHERE finding BETWEEN :prefix AND :prefix || '~'",
-                         json_incref(values), error)
+        cases ? sql_read(store, "SELECT * FROM results WHERE finding IN " CHOSEN, json_incref(values), error)
               : NULL;
     if (!results) {
         return NULL;
@@ -223,13 +256,26 @@ static GPtrArray *load(Store *store, const char *prefix, GError **error)
         g_hash_table_insert(by_id, finding->id, finding);
     }
     attach_rows(store_path(store), by_id, cases, results);
-    g_ptr_array_sort(findings, compare_findings);
     return findings;
 }
 
 GPtrArray *findings_load(Store *store, GError **error)
 {
-    return load(store, "", error);
+    return load(store, "", NULL, error);
+}
+
+GPtrArray *findings_load_cause(Store *store, const char *cause, GError **error)
+{
+    g_autoptr(GPtrArray) found = load(store, NULL, cause, error);
+    bool is_one = found && found->len;
+    for (guint i = 1; is_one && i < found->len; i++) {
+        is_one = g_str_equal(((Finding *)found->pdata[i])->cause, ((Finding *)found->pdata[0])->cause);
+    }
+    if (found && !is_one) {
+        (void)error_set(error, "%s: %s '%s'; `triage list --all` shows the ids", store_path(store),
+                        found->len ? "several causes start with" : "holds no cause", cause);
+    }
+    return is_one ? g_steal_pointer(&found) : NULL;
 }
 
 Finding *findings_get(Store *store, const char *id, GError **error)
@@ -237,12 +283,12 @@ Finding *findings_get(Store *store, const char *id, GError **error)
     g_autoptr(json_t) aliases = sql_read(store, "SELECT finding FROM aliases WHERE alias = :id",
                                          json_pack("{s:o}", "id", json_text(id)), error);
     const char *current = json_get_text(json_array_get(aliases, 0), "finding");
-    g_autoptr(GPtrArray) found = aliases ? load(store, current ? current : id, error) : NULL;
+    g_autoptr(GPtrArray) found = aliases ? load(store, current ? current : id, NULL, error) : NULL;
     if (found && found->len == 1 && *id) {
         return g_ptr_array_steal_index(found, 0);
     }
     if (found) {
-        (void)error_set(error, "%s: %s '%s'; `triage list --all` shows the ids", store_path(store),
+        (void)error_set(error, "%s: %s '%s'; `triage list --findings --all` shows the ids", store_path(store),
                         found->len && *id ? "several findings start with" : "holds no finding", id);
     }
     return NULL;

@@ -25,6 +25,13 @@ static const struct {
     {"SELECT * FROM findings WHERE marked",
      "UPDATE findings SET (marked, state, fixed_in) = (:marked, :state, :fixed_in) "
      "WHERE id = :id AND (:marked, :state, quote(:fixed_in)) > (marked, state, quote(fixed_in))"},
+    {"SELECT * FROM findings",
+     "UPDATE findings SET (cause_rank, cause) = (:cause_rank, :cause) "
+     "WHERE id = :id AND (:cause_rank, :cause) < (cause_rank, cause)"},
+    {"SELECT * FROM cause_marks",
+     "INSERT INTO cause_marks VALUES (:cause, :marked, :state, :fixed_in) "
+     "ON CONFLICT DO UPDATE SET (marked, state, fixed_in) = (:marked, :state, :fixed_in) "
+     "WHERE (:marked, :state, quote(:fixed_in)) > (marked, state, quote(fixed_in))"},
     {"SELECT * FROM notes",
      "INSERT INTO notes VALUES (:finding, :noted, :note, :replaced) "
      "ON CONFLICT DO UPDATE SET replaced = max(replaced, :replaced)"},
@@ -40,12 +47,13 @@ static const struct {
      "REPLACE INTO cases "
      "SELECT :finding, :llvm, :llc_args, :types, :target, :title, :kind, :signature, :message, :pass, :log,"
      "  :backtrace, :operation, :ir, :size, :flaky, :verdict, :needs, :evidence, :fallback,"
-     "  :oracle, :site "
+     "  :oracle, :site, :trials "
      "WHERE NOT EXISTS (SELECT 1 FROM cases"
      "  WHERE (finding, llvm, llc_args, types) = (:finding, :llvm, :llc_args, :types)"
-     "  AND (rank, ir, fallback IS NULL, json_array(fallback, target, title, kind, signature, message,"
+     "  AND (rank, ir, fallback IS NULL, trials IS NULL, json_array(trials, fallback, target, title, kind, signature, message,"
      "       pass, log, backtrace, operation, verdict, needs, evidence, oracle, site))"
-     "  <= (:rank, :ir, :fallback IS NULL, json_array(:fallback, :target, :title, :kind, :signature,"
+     "  <= (:rank, :ir, :fallback IS NULL, :trials IS NULL,"
+     "      json_array(:trials, :fallback, :target, :title, :kind, :signature,"
      "      :message, :pass, :log, :backtrace, :operation, :verdict, :needs, :evidence, :oracle, :site)))"},
     {"SELECT * FROM examples", SQL_ADD_EXAMPLE(":finding")},
 

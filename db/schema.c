@@ -86,7 +86,21 @@ const char *const schema_steps[] = {
     "CREATE TABLE examples (\n"
     "  finding TEXT NOT NULL, llvm TEXT NOT NULL, operation TEXT NOT NULL, site TEXT NOT NULL,\n"
     "  llc_args TEXT NOT NULL, types TEXT NOT NULL, message TEXT NOT NULL, ir TEXT NOT NULL,\n"
-    "  PRIMARY KEY (finding, llvm, operation, site));\n",
+    "  PRIMARY KEY (finding, llvm, operation, site));\n"
+    /* A finding has the cause of its first case with the gravest verdict. `cause_rank` is those two. */
+    "ALTER TABLE findings ADD COLUMN cause TEXT NOT NULL DEFAULT '';\n"
+    "ALTER TABLE findings ADD COLUMN cause_rank TEXT NOT NULL DEFAULT '9';\n"
+    "UPDATE findings SET (cause, cause_rank) = (SELECT coalesce(cause_id(json_object('id', finding,\n"
+    "    'target', target, 'llc_args', json(llc_args), 'kind', kind, 'oracle', oracle, 'site', site,\n"
+    "    'signature', signature, 'message', message, 'pass', pass, 'log', log, 'backtrace', backtrace,\n"
+    "    'operation', operation, 'ir', ir, 'verdict', verdict)), 'c-' || substr(finding, 1, 10)),\n"
+    "  printf('%s %018d', substr(rank, 3, 1), first_seen)\n"
+    "  FROM cases WHERE finding = findings.id ORDER BY rank, ir, llc_args LIMIT 1)\n"
+    "  WHERE id IN (SELECT finding FROM cases);\n"
+    "CREATE INDEX findings_by_cause ON findings (cause);\n"
+    "CREATE TABLE cause_marks (\n"
+    "  cause TEXT PRIMARY KEY, marked INTEGER NOT NULL, state TEXT NOT NULL, fixed_in TEXT);\n"
+    "ALTER TABLE cases ADD COLUMN trials TEXT;\n",
 };
 
 const size_t schema_version = sizeof schema_steps / sizeof schema_steps[0];

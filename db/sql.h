@@ -6,8 +6,8 @@
 
 typedef struct Store Store;
 
-/* `sql` is one statement and a literal. These take over `values`, which may be NULL. Arrays are bound as JSON
- * text. */
+/* `sql` is one statement and a literal. These take over `values`, which may be NULL. Arrays and objects are
+ * bound as JSON text. */
 bool sql_write(Store *store, const char *sql, json_t *values, GError **error);
 /* An array of objects, keyed by column name. A column whose name ends in `_json` is parsed, and loses the
  * ending. */

@@ -1,5 +1,6 @@
 #include "db/store.h"
 
+#include "db/cause_id.h"
 #include "db/schema.h"
 #include "db/sql.h"
 
@@ -44,7 +45,7 @@ static void bind(sqlite3_stmt *statement, int index, const json_t *value)
         sqlite3_bind_int64(statement, index, json_is_true(value) ? 1 : json_integer_value(value));
     } else if (json_is_real(value)) {
         sqlite3_bind_double(statement, index, json_real_value(value));
-    } else if (json_is_array(value)) {
+    } else if (json_is_array(value) || json_is_object(value)) {
         sqlite3_bind_text(statement, index, json_dumps(value, JSON_COMPACT), -1, free);
     } else {
         sqlite3_bind_null(statement, index);
@@ -223,6 +224,24 @@ static int compare_versions(void *context, int first_size, const void *first, in
     return strverscmp(a, b);
 }
 
+/* cause_id(), for migrations. It takes a case as JSON. */
+static void find_cause(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    g_autoptr(json_t) json = json_loads((const char *)sqlite3_value_text(arguments[0]), 0, NULL);
+    g_autoptr(Case) one = json ? case_from_json(json) : NULL;
+    if (one && one->id && one->ir && one->signature && one->message && one->pass && one->log) {
+        sqlite3_result_text(context, cause_id(one), -1, g_free);
+    }
+}
+
+static void add_functions(sqlite3 *handle)
+{
+    sqlite3_create_collation(handle, "version", SQLITE_UTF8, NULL, compare_versions);
+    sqlite3_create_function(handle, "cause_id", 1, SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL, find_cause, NULL,
+                            NULL);
+}
+
 static void forget_statements(Store *store)
 {
     for (sqlite3_stmt *statement; store->handle && (statement = sqlite3_next_stmt(store->handle, NULL));) {
@@ -242,7 +261,7 @@ static bool switch_to_copy(Store *store, GError **error)
     forget_statements(store);
     sqlite3_close(store->handle);
     store->handle = copy;
-    sqlite3_create_collation(copy, "version", SQLITE_UTF8, NULL, compare_versions);
+    add_functions(copy);
     return ok || fail(store, error);
 }
 
@@ -260,7 +279,7 @@ static Store *open_with(const char *path, StoreMode mode, const char *parameters
         return NULL;
     }
     sqlite3_busy_handler(store->handle, wait_for_lock, NULL);
-    sqlite3_create_collation(store->handle, "version", SQLITE_UTF8, NULL, compare_versions);
+    add_functions(store->handle);
     gint64 version = check_header(store, error) ? read_version(store, error) : -1;
     if (version == 0 && mode != STORE_CREATE) {
         (void)error_set(error, "%s: empty, not a database of isel-triage", path);

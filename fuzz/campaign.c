@@ -1,7 +1,9 @@
 #include "fuzz/campaign.h"
 
 #include "base/process.h"
+#include "base/text.h"
 #include "db/campaigns.h"
+#include "db/cause_id.h"
 #include "db/findings.h"
 #include "fuzz/builtin/builtin.h"
 #include "fuzz/engines/external.h"
@@ -9,6 +11,7 @@
 #include "fuzz/seeds.h"
 #include "fuzz/state.h"
 #include "reports/progress.h"
+#include "triage/judge/rank.h"
 
 #include <stdio.h>
 
@@ -22,9 +25,10 @@ typedef struct {
     const CampaignPlan *plan;
     char *id;
     GPtrArray *states;
-    GArray *findings;   /* for each target, how many this campaign added */
-    guint earlier;      /* campaigns in the database */
-    const char *signal; /* for the status line */
+    GArray *findings;      /* for each target, how many this campaign added */
+    GHashTable *announced; /* the set of causes */
+    guint earlier;         /* campaigns in the database */
+    const char *signal;    /* for the status line */
     gint64 start_us;
     double next_sample_s;
     Scratch scratch;
@@ -36,6 +40,7 @@ static void campaign_clear(Campaign *campaign)
     g_free(campaign->id);
     g_ptr_array_unref(campaign->states);
     g_array_unref(campaign->findings);
+    g_hash_table_unref(campaign->announced);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Campaign, campaign_clear)
 
@@ -92,7 +97,8 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
         return false;
     }
     g_array_index(campaign->findings, guint, state->index) += is_new;
-    if (is_new && one->verdict == VERDICT_BUG) {
+    if (is_new && one->verdict == VERDICT_BUG && rank_is_high(rank_case(one, NULL)) &&
+        g_hash_table_add(campaign->announced, cause_id(one))) {
         progress_announce("bug %s %s", one->id, one->title);
     }
     return true;
@@ -200,7 +206,7 @@ static bool prepare_states(Campaign *campaign, GError **error)
 json_t *campaign_run(const CampaignPlan *plan, GError **error)
 {
     g_auto(Campaign) campaign = {plan, NULL, g_ptr_array_new_with_free_func((GDestroyNotify)state_free),
-                                 g_array_new(FALSE, TRUE, sizeof(guint))};
+                                 g_array_new(FALSE, TRUE, sizeof(guint)), text_table_new(NULL)};
     if (plan->engine->check_program &&
         (!plan->engine->check_program(error) || !scratch_open(&campaign.scratch, error))) {
         return NULL;

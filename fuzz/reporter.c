@@ -38,8 +38,9 @@ Reporter *reporter_new(Lane *lane, GPtrArray *states, bool has_backlog)
         const FuzzTarget *fuzz_target = ((TargetState *)states->pdata[i])->fuzz_target;
         if (!g_hash_table_contains(reporter->investigators, fuzz_target->compiler)) {
             ReduceOptions options = {MAX_ATTEMPTS, .reduces_flags = true, .doubts_heap = true};
-            g_hash_table_insert(reporter->investigators, fuzz_target->compiler,
-                                investigator_new(fuzz_target->compiler, options));
+            Investigator *investigator = investigator_new(fuzz_target->compiler, options);
+            investigator_run_trials(investigator);
+            g_hash_table_insert(reporter->investigators, fuzz_target->compiler, investigator);
         }
         investigator_fold_into(g_hash_table_lookup(reporter->investigators, fuzz_target->compiler),
                                ((TargetState *)states->pdata[i])->findings);

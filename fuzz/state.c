@@ -4,8 +4,8 @@
 #include "codegen/coverage/coverage.h"
 #include "codegen/target/machine.h"
 #include "db/campaigns.h"
-#include "db/findings.h"
 #include "triage/judge/identity.h"
+#include "triage/judge/rank.h"
 
 #include <glib/gstdio.h>
 
@@ -163,7 +163,7 @@ static void add_finding(GHashTable *findings, const Case *one)
 
 GHashTable *state_load_findings(Store *store, GError **error)
 {
-    g_autoptr(GPtrArray) stored = findings_load(store, error);
+    g_autoptr(GPtrArray) stored = rank_load(store, error);
     GHashTable *findings = stored ? text_table_new(g_free) : NULL;
     for (guint i = 0; stored && i < stored->len; i++) {
         const Finding *finding = stored->pdata[i];

@@ -194,6 +194,7 @@ static bool work(Lane *lane, void *context, GError **error)
             g_clear_pointer(&investigator, investigator_free);
             investigator =
                 investigator_new(fuzz_target->compiler, (ReduceOptions){MAX_ATTEMPTS, .doubts_heap = true});
+            investigator_run_trials(investigator);
             judge_lend_catalogue(investigator_judge(investigator), fuzz_target->catalogue);
         }
         g_autoptr(json_t) event = sweep_chunk(sweep->plan, chunk, investigator);

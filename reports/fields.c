@@ -42,7 +42,36 @@ json_t *fields_of_finding(const Finding *finding)
                            json_pack("{s:o, s:s?, s:b, s:b, s:o}", "types", json_from_strv(types), "note",
                                      finding->note, "returned", finding->has_returned, "regression",
                                      finding_is_regression(finding), "occurrences", occurrences));
+    json_object_update_new(json, json_pack("{s:{s:s, s:s}, s:s, s:o}", "cause", "id", finding->cause, "title",
+                                           finding->cause_title, "priority", priority_name(finding->priority),
+                                           "reasons", json_from_strv(finding->reasons)));
     return json;
+}
+
+json_t *fields_of_cause(const Cause *cause)
+{
+    const Finding *lead = cause->lead;
+    g_auto(Extent) extent = cause_extent(cause);
+    json_t *ids = json_array();
+    for (guint i = 0; i < cause->findings->len; i++) {
+        json_array_append_new(ids, json_string(((Finding *)cause->findings->pdata[i])->id));
+    }
+    return json_pack(
+        "{s:s, s:s, s:s, s:o, s:s, s:s?, s:o, s:o, s:o, s:o, s:I}", "id", cause->id, "title", cause->title,
+        "priority", priority_name(lead->priority), "reasons", json_from_strv(lead->reasons), "state",
+        lead->state, "verdict", verdict_name(lead->example->verdict), "findings", ids, "operations",
+        json_from_strv((GStrv)extent.operations->pdata), "types", json_from_strv((GStrv)extent.types->pdata),
+        "targets", json_from_strv((GStrv)extent.targets->pdata), "count", (json_int_t)extent.count);
+}
+
+json_t *fields_cause_ids(const GPtrArray *findings)
+{
+    g_autoptr(GPtrArray) causes = causes_of(findings);
+    json_t *ids = json_array();
+    for (guint i = 0; i < causes->len; i++) {
+        json_array_append_new(ids, json_string(((Cause *)causes->pdata[i])->id));
+    }
+    return ids;
 }
 
 void fields_print(const json_t *json)

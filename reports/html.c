@@ -2,19 +2,32 @@
 #include "reports/html.h"
 
 #include "db/campaigns.h"
-#include "db/findings.h"
+
 #include "db/overview.h"
 #include "reports/fields.h"
 
 #include <stdlib.h>
 
+static json_t *targets_of(const Finding *finding)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, (gpointer)finding);
+    g_auto(Extent) extent = cause_extent(&(Cause){.findings = alone});
+    return json_from_strv((GStrv)extent.targets->pdata);
+}
+
 static json_t *describe(const Finding *finding, gint64 since_us)
 {
-    const Case *best = finding_best(finding);
+    const Case *best = finding->example;
     g_autofree char *ir = case_file_text(best);
     g_autofree char *flags = target_command_line(&best->target);
     json_t *json = fields_of_finding(finding);
     json_object_del(json, "occurrences");
+    json_object_del(json, "llc_args");
+    json_object_update_new(json,
+                           json_pack("{s:s, s:s, s:s, s:s?, s:O?, s:o}", "cause", finding->cause, "title",
+                                     best->title, "llvm", best->llvm, "fallback", best->fallback, "clang",
+                                     json_object_get(best->trials, "clang"), "targets", targets_of(finding)));
     json_object_set_new(json, "first_campaign", json_text(finding->first_campaign));
     json_object_update_new(
         json, json_pack("{s:o, s:o, s:o, s:o, s:I, s:I, s:b}", "ir", json_text(ir), "flags", json_text(flags),
@@ -24,10 +37,9 @@ static json_t *describe(const Finding *finding, gint64 since_us)
     return json;
 }
 
-static json_t *gather(Store *store, GError **error)
+static json_t *gather(Store *store, const GPtrArray *findings, GError **error)
 {
-    g_autoptr(GPtrArray) findings = findings_load(store, error);
-    g_autoptr(json_t) campaigns = findings ? campaigns_load(store, error) : NULL;
+    g_autoptr(json_t) campaigns = campaigns_load(store, error);
     g_autoptr(json_t) progress = campaigns ? overview_progress(store, error) : NULL;
     g_autoptr(json_t) support = progress ? overview_support(store, error) : NULL;
     if (!support) {
@@ -38,15 +50,20 @@ static json_t *gather(Store *store, GError **error)
     for (guint i = 0; i < findings->len; i++) {
         json_array_append_new(described, describe(findings->pdata[i], since_us));
     }
+    g_autoptr(GPtrArray) causes = causes_of(findings);
+    json_t *rows = json_array();
+    for (guint i = 0; i < causes->len; i++) {
+        json_array_append_new(rows, fields_of_cause(causes->pdata[i]));
+    }
     g_autofree char *name = g_path_get_basename(store_path(store));
-    return json_pack("{s:s, s:o, s:I, s:o, s:O, s:O, s:O}", "version", TRIAGE_VERSION, "database",
-                     json_text(name), "since_us", (json_int_t)since_us, "findings", described, "campaigns",
-                     campaigns, "progress", progress, "support", support);
+    return json_pack("{s:o, s:s, s:o, s:I, s:o, s:O, s:O, s:O}", "causes", rows, "version", TRIAGE_VERSION,
+                     "database", json_text(name), "since_us", (json_int_t)since_us, "findings", described,
+                     "campaigns", campaigns, "progress", progress, "support", support);
 }
 
-char *html_report(Store *store, GError **error)
+char *html_report(Store *store, const GPtrArray *findings, GError **error)
 {
-    g_autoptr(json_t) data = gather(store, error);
+    g_autoptr(json_t) data = gather(store, findings, error);
     if (!data) {
         return NULL;
     }

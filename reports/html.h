@@ -3,7 +3,8 @@
 
 #include "db/store.h"
 
-char *html_report(Store *store, GError **error);
+/* `findings` are all of the store's, ranked. */
+char *html_report(Store *store, const GPtrArray *findings, GError **error);
 
 /* The build joins reports/html/ into this. */
 extern const unsigned char html_template[];

@@ -1,10 +1,17 @@
-/* Findings as a table for a terminal. */
+/* Ranked findings as tables for a terminal. */
 #pragma once
 
-#include "db/finding.h"
+#include "db/cause.h"
 
-/* With `folds`, those that are neither `bug` nor `gap` are only counted. At most `limit` rows, unless that is
- * 0. */
-char *listing_text(const GPtrArray *findings, bool folds, unsigned limit);
-/* "3 bug, 10 gap" */
+typedef enum {
+    LISTING_ALL,
+    LISTING_SHORT,   /* bugs and gaps; of those with a low priority, only enough to fill a screen */
+    LISTING_SUMMARY, /* one screen */
+} ListingLength;
+
+/* A row for each cause, with the reasons for those of high priority. What is left out is counted. */
+char *listing_causes(const GPtrArray *findings, ListingLength length);
+/* A row for each finding. Unless `shows_all`, only bugs, gaps, regressions and what has returned. */
+char *listing_findings(const GPtrArray *findings, bool shows_all);
+/* "3 bug, 1 gap" */
 char *listing_totals(const GPtrArray *findings);

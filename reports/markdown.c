@@ -1,49 +1,54 @@
 #include "reports/markdown.h"
 
 #include "base/text.h"
+#include "codegen/frames.h"
+#include "reports/markup.h"
 #include "reports/reproducer.h"
 #include "reports/versions.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+/* With the link and the short parts, these stay under GitHub's 65,536 characters. */
 enum {
-    MAX_TYPES = 12
+    IR_BYTES = 24000,
+    BLOCK_BYTES = 4000,
+    LIST_BYTES = 1000,
 };
 
-/* A run of backticks that the text does not hold. */
-static char *fence_for(const char *text, size_t least)
+BugReport markdown_start(const Cause *cause, const Finding *finding)
 {
-    char *fence = g_strnfill(least, '`');
-    while (strstr(text, fence)) {
-        g_free(fence);
-        fence = g_strnfill(++least, '`');
+    const Finding *subject = finding ? finding : cause->lead;
+    const Case *stored = finding ? finding_best(finding) : subject->example;
+    g_autoptr(json_t) json = case_to_json(stored);
+    g_autoptr(json_t) copy = json_deep_copy(json);
+    BugReport report = {cause, subject, !finding, case_from_json(copy), versions_new()};
+    report.one->target = stored->target;
+    for (guint i = 0; stored == finding_best(subject) && i < subject->results->len; i++) {
+        const Result *result = subject->results->pdata[i];
+        versions_add(report.results, result->llvm, result->kind, result->message);
     }
-    return fence;
+    return report;
 }
 
-static void append_block(GString *report, const char *language, const char *text)
+void markdown_clear(BugReport *report)
 {
-    g_autofree char *fence = fence_for(text, 3);
-    g_string_append_printf(report, "%s%s\n%s%s%s\n\n", fence, language, text,
-                           g_str_has_suffix(text, "\n") ? "" : "\n", fence);
+    case_free(report->one);
+    g_clear_pointer(&report->results, g_ptr_array_unref);
+    g_strfreev(report->variants);
 }
 
-static void append_code(GString *report, const char *text)
+G_GNUC_PRINTF(2, 3) static void append_warning(GString *out, const char *format, ...)
 {
-    g_autofree char *fence = fence_for(text, 1);
-    const char *padding = strlen(fence) > 1 ? " " : "";
-    g_string_append_printf(report, "%s%s%s%s%s", fence, padding, text, padding, fence);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    markup_prose(g_string_append(out, "> **Note:** "), text);
+    g_string_append(out, "\n\n");
 }
 
-/* Vector types would be read as HTML tags, and an @name would mention somebody. */
-static void append_prose(GString *report, const char *text)
-{
-    g_autofree char *escaped =
-        text_replace(text, "[\\\\`*<&~]|@(?=\\w)|(?<!\\w)_|_(?!\\w)|\\](?=\\()|#(?=\\d)", "\\\\\\0");
-    g_string_append(report, g_strdelimit(escaped, "\n", ' '));
-}
-
-static void append_advice(GString *report, const Case *best)
+static void append_warnings(GString *out, const BugReport *report)
 {
     static const char *const advice[] = {
         [VERDICT_GAP] = "The target is known to lack runtime routines. Search the tracker before filing.",
@@ -52,80 +57,180 @@ static void append_advice(GString *report, const Case *best)
         [VERDICT_UNSUPPORTED] = "Not worth filing: the target is not meant to compile this.",
         [VERDICT_NONE] = "Not worth filing as it is: it does not fail reliably in a fresh process.",
     };
-    if (advice[best->verdict]) {
-        g_string_append_printf(report, "> **Note:** %s\n\n", advice[best->verdict]);
+    const Result *fix = versions_fix(report->results);
+    if (fix) {
+        append_warning(out, "Do not file this: LLVM %s compiles it.", fix->llvm);
+    }
+    if (advice[report->one->verdict]) {
+        append_warning(out, "%s", advice[report->one->verdict]);
+    }
+    if (report->did_not_repeat) {
+        append_warning(out,
+                       "It did not fail in this way again on the LLVM %s at hand. If it was found on "
+                       "another build, name that one with `--llvm`.",
+                       report->one->llvm);
+    }
+    if (report->finding->note || !g_str_equal(report->finding->state, "new")) {
+        append_warning(out, "It is marked %s%s%s", report->finding->state, report->finding->note ? ": " : ".",
+                       report->finding->note ? report->finding->note : "");
     }
 }
 
-static void append_types(GString *report, const Finding *finding)
+static void append_reproducer(GString *out, const BugReport *report)
 {
-    g_auto(GStrv) types = finding_types(finding);
-    guint count = g_strv_length(types);
-    for (guint i = 0; count > 1 && i < MIN(count, MAX_TYPES); i++) {
-        append_code(g_string_append(report, i ? ", " : "- Fails on: "), types[i]);
+    const Case *one = report->one;
+    g_autofree char *ir = case_file_text(one);
+    markup_prose(g_string_append(out, "LLVM "), one->llvm);
+    g_string_append(out, one->kind == KIND_HANG         ? " hangs"
+                         : one->kind == KIND_BAD_OUTPUT ? " writes invalid output"
+                         : kind_is_crash(one->kind)     ? " crashes"
+                                                        : " fails");
+    if (strlen(ir) < IR_BYTES / 2) {
+        markup_block(g_string_append(out, " on this IR, which passes the verifier (`case.ll`):\n\n"), "llvm",
+                     ir, IR_BYTES);
+    } else {
+        g_autofree char *command = g_strdup_printf(
+            "triage show %s --ir > case.ll", report->is_of_cause ? report->cause->id : report->finding->id);
+        markup_code(g_string_append(out, " on the attached `case.ll`, which is too long to quote ("),
+                    command);
+        g_string_append(out, "):\n\n");
     }
-    if (count > MAX_TYPES) {
-        g_string_append_printf(report, " and %u more", count - MAX_TYPES);
+    g_autofree char *flags = target_command_line(&one->target);
+    bool is_quoted = !kind_is_silent(one->kind);
+    g_autofree char *session = g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, is_quoted ? "" : "(",
+                                               one->log, is_quoted ? "" : ")");
+    markup_block(out, "console", session, BLOCK_BYTES);
+    g_autofree char *frames = one->backtrace ? frames_abridge(one->backtrace) : NULL;
+    g_autofree char *name = frames_first_name(frames);
+    if (name) {
+        markup_block(g_string_append(out, "Backtrace:\n\n"), "", frames, BLOCK_BYTES);
     }
-    g_string_append(report, count > 1 ? "\n" : "");
 }
 
-static void append_facts(GString *report, const Finding *finding)
+static void append_c(GString *out, const json_t *clang)
 {
-    const Case *best = finding_best(finding);
-    append_prose(g_string_append(report, "- LLVM version: "), best->llvm);
-    g_string_append_c(report, '\n');
-    if (finding->results->len > 1) {
-        g_autofree char *versions = versions_sentence(finding->results);
-        append_prose(g_string_append(report, "- Versions: "), versions);
-        g_string_append_c(report, '\n');
-    }
-    if (*best->pass) {
-        append_code(g_string_append(report, "- Pass: "), best->pass);
-        g_string_append_c(report, '\n');
-    }
-    append_types(report, finding);
-    if (best->evidence) {
-        g_string_append_printf(report, "- Verdict: %s. %s\n", verdict_name(best->verdict), best->evidence);
-    }
-    if (finding->note) {
-        g_string_append_printf(report, "- State: %s (", finding->state);
-        append_prose(report, finding->note);
-        g_string_append(report, ")\n");
-    }
-    g_string_append_c(report, '\n');
-}
-
-char *markdown_report(const Finding *finding, bool is_fuzzed)
-{
-    const Case *best = finding_best(finding);
-    GString *report = g_string_new("# ");
-    append_prose(report, best->title);
-    append_advice(g_string_append(report, "\n\n"), best);
-
-    g_autofree char *ir = case_file_text(best);
-    append_block(g_string_append(report, "Save this as `case.ll`:\n\n"), "llvm", ir);
-    g_autofree char *flags = target_command_line(&best->target);
+    const char *source = json_get_text(clang, "source");
+    const char *version = json_get_text(clang, "version");
     g_autofree char *session =
-        g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, best->kind == KIND_HANG ? "(" : "", best->log,
-                        best->kind == KIND_HANG ? ")" : "");
-    append_block(report, "console", session);
-    g_autofree char *link = reproducer_explorer_link(best);
+        g_strconcat("$ ", json_get_text(clang, "command"), "\n", json_get_text(clang, "message"), NULL);
+    if (source && version) {
+        markup_prose(g_string_append(out, "clang "), version);
+        markup_block(g_string_append(out, " fails in the same way on this C (`case.c`):\n\n"), "c", source,
+                     BLOCK_BYTES);
+        markup_block(out, "console", session, BLOCK_BYTES);
+    }
+}
+
+/* Nothing if there is only the reproducer's own. */
+static void append_list(GString *out, const char *label, const GPtrArray *values)
+{
+    gsize end = out->len + LIST_BYTES;
+    guint shown = 0;
+    for (; values->len > 1 && shown < values->len && out->len < end; shown++) {
+        markup_code(g_string_append(out, shown ? ", " : label), values->pdata[shown]);
+    }
+    if (shown) {
+        g_string_append_printf(out, shown < values->len ? " and %u more\n" : "\n", values->len - shown);
+    }
+}
+
+static void append_extent(GString *out, const BugReport *report)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, (gpointer)report->finding);
+    g_auto(Extent) extent = cause_extent(report->is_of_cause ? report->cause : &(Cause){.findings = alone});
+    g_autoptr(GPtrArray) forms = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; extent.operations->len > 1 && i < report->cause->findings->len; i++) {
+        const Case *one = ((Finding *)report->cause->findings->pdata[i])->example;
+        g_autofree char *form = one->operation ? g_strconcat(one->operation, " ", one->types, NULL) : NULL;
+        if (form && !g_ptr_array_find_with_equal_func(forms, form, g_str_equal, NULL)) {
+            g_ptr_array_add(forms, g_steal_pointer(&form));
+        }
+    }
+    append_list(out, "- Fails on: ", report->is_of_cause && forms->len > 1 ? forms : extent.types);
+    append_list(out, "- Targets: ", extent.targets);
+}
+
+static void append_neighbours(GString *out, const BugReport *report)
+{
+    const Case *one = report->one;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (report->variants) {
+        g_strv_builder_addv(builder, (const char **)report->variants);
+    }
+    if (json_is_true(json_object_get(one->trials, "other_selector"))) {
+        g_strv_builder_add(builder, target_uses_global_isel(&one->target) ? "with SelectionDAG"
+                                                                          : "with `-global-isel`");
+    }
+    if (json_is_true(json_object_get(one->trials, "x86"))) {
+        g_strv_builder_add(builder, "for x86-64");
+    }
+    g_auto(GStrv) phrases = g_strv_builder_end(builder);
+    g_autofree char *joined = g_strjoinv("; ", phrases);
+    if (*joined) {
+        markup_prose(g_string_append(out, "- It compiles "), joined);
+        g_string_append_c(out, '\n');
+    }
+    if (json_is_false(json_object_get(one->trials, "x86"))) {
+        g_string_append(out, "- It fails for x86-64 too\n");
+    }
+}
+
+static void append_facts(GString *out, const BugReport *report)
+{
+    const Case *one = report->one;
+    g_autofree char *versions = versions_sentence(report->results);
+    if (*versions) {
+        markup_prose(g_string_append(out, "- Versions: "), versions);
+        g_string_append_c(out, '\n');
+    }
+    if (*one->pass && !text_matches(one->pass, "^Unnamed pass|^Module Verifier")) {
+        markup_code(g_string_append(out, "- Pass: "), one->pass);
+        g_autofree char *name = frames_first_name(one->backtrace);
+        g_autofree char *frame =
+            one->backtrace && !name ? text_capture(one->backtrace, "\\A#0 +(\\S+)") : NULL;
+        if (frame) {
+            markup_code(g_string_append(out, "; the library has no symbol for the crash, at "), frame);
+        }
+        g_string_append_c(out, '\n');
+    }
+    append_neighbours(out, report);
+    append_extent(out, report);
+    /* Why valid IR should compile goes without saying. */
+    if (one->evidence &&
+        (one->verdict != VERDICT_BUG || target_owns_intrinsic(&one->target, one->operation))) {
+        markup_prose(g_string_append(out, "- "), one->evidence);
+        g_string_append_c(out, '\n');
+    }
+    g_string_append_c(out, '\n');
+}
+
+char *markdown_report(const BugReport *report)
+{
+    const Case *one = report->one;
+    GString *out = g_string_new("# ");
+    g_autofree char *title =
+        report->is_of_cause ? cause_retitle(report->cause->findings, one) : g_strdup(one->title);
+    markup_prose(out, title);
+    append_warnings(g_string_append(out, "\n\n"), report);
+    append_reproducer(out, report);
+    append_c(out, json_object_get(one->trials, "clang"));
+    append_facts(out, report);
+    g_autofree char *link = reproducer_explorer_link(one);
     if (link) {
-        g_string_append_printf(report, "[Try it on trunk in Compiler Explorer](%s)\n\n", link);
+        g_string_append_printf(out, "Trunk was not tried; [Compiler Explorer](%s) will run it there.\n\n",
+                               link);
     }
-    append_facts(report, finding);
-    if (best->backtrace) {
-        append_block(g_string_append(report, "Backtrace:\n\n"), "", best->backtrace);
+    if (one->fallback) {
+        g_string_append_printf(
+            out,
+            "As a work-around, `triage lower case.ll -o lowered.ll --llvm %ld` expands the operation.\n\n",
+            strtol(one->llvm, NULL, 10));
     }
-    if (best->fallback) {
-        g_autofree char *command =
-            g_strdup_printf("triage lower case.ll -o lowered.ll --llvm %ld", strtol(best->llvm, NULL, 10));
-        append_block(g_string_append(report, "To work around it, expand the operation:\n\n"), "sh", command);
-    }
-    g_string_append_printf(report, "%s isel-triage %s (finding %s).\n",
-                           is_fuzzed ? "Found by a fuzzer, and reduced by it:"
-                                     : "Reduced from a real module by",
-                           TRIAGE_VERSION, finding->id);
-    return g_string_free(report, FALSE);
+    g_string_append_printf(out, "%s isel-triage %s (%s ",
+                           report->finding->is_from_module ? "Reduced from a real module by"
+                                                           : "Found by a fuzzer and reduced with",
+                           TRIAGE_VERSION, report->is_of_cause ? "cause" : "finding");
+    markup_prose(out, report->is_of_cause ? report->cause->id : report->finding->id);
+    return g_string_free(g_string_append(out, ").\n"), FALSE);
 }

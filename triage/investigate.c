@@ -2,6 +2,7 @@
 #include "base/text.h"
 
 #include "ir/edit.h"
+#include "triage/evidence/trials.h"
 #include "triage/lower/verify.h"
 #include "triage/reduce/isolate.h"
 
@@ -25,6 +26,7 @@ struct Investigator {
         *culprits; /* the set of target, symptom and operation whose reduction ended in that operation */
     GHashTable *examples; /* the same, for those that have been folded */
     GHashTable *findings; /* borrowed; may be NULL */
+    Trials *trials;       /* may be NULL */
     Case *example;
     GArray *folded_traits;
 };
@@ -55,6 +57,7 @@ void investigator_free(Investigator *investigator)
     g_hash_table_unref(investigator->culprits);
     g_hash_table_unref(investigator->examples);
     case_free(investigator->example);
+    g_clear_pointer(&investigator->trials, trials_free);
     g_clear_pointer(&investigator->folded_traits, g_array_unref);
     g_free(investigator);
 }
@@ -67,6 +70,11 @@ Judge *investigator_judge(Investigator *investigator)
 void investigator_fold_into(Investigator *investigator, GHashTable *findings)
 {
     investigator->findings = findings;
+}
+
+void investigator_run_trials(Investigator *investigator)
+{
+    investigator->trials = trials_new();
 }
 
 static bool confirm(Failure *failure)
@@ -134,7 +142,7 @@ bool investigate_reduce(Failure *failure, ReduceOptions options)
     return reduce_and_confirm(failure, options);
 }
 
-static Case *case_of(const Failure *failure, const Culprit *culprit)
+Case *investigate_case_of(const Failure *failure, const Culprit *culprit)
 {
     const Outcome *outcome = failure->outcome;
     Case *one = case_new();
@@ -158,7 +166,7 @@ static Case *case_of(const Failure *failure, const Culprit *culprit)
 Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky)
 {
     Culprit culprit = identity_find_culprit(failure);
-    Case *one = case_of(failure, &culprit);
+    Case *one = investigate_case_of(failure, &culprit);
     one->id = identity_id(failure, &culprit);
     one->title = identity_title(failure, &culprit);
     one->is_flaky = is_flaky;
@@ -206,6 +214,9 @@ static CachedCase *new_cached(Investigator *investigator, const Failure *failure
 {
     CachedCase *cached = g_rc_box_new0(CachedCase);
     cached->one = investigate_describe(investigator->judge, failure, is_flaky);
+    if (investigator->trials) {
+        trials_run(investigator->trials, failure->request.compiler, cached->one);
+    }
     cached->traits = is_flaky && failure->outcome->kind != KIND_HANG
                          ? g_array_new(FALSE, FALSE, sizeof(guint32))
                          : steering_traits_to_blame(blamed->program, failure_lone_instruction(blamed));
@@ -225,7 +236,7 @@ static Investigation fold(Investigator *investigator, Failure *failure, Investig
     if (g_hash_table_add(investigator->examples, cache_key(failure, lone->operation))) {
         case_free(investigator->example);
         into.example = investigator->example =
-            case_of(failure, &(Culprit){lone, lone->operation, instruction_types(lone)});
+            investigate_case_of(failure, &(Culprit){lone, lone->operation, instruction_types(lone)});
         investigator->example->id = g_strdup(into.id);
     }
     return into;

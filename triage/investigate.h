@@ -20,6 +20,9 @@ Judge *investigator_judge(Investigator *investigator);
  */
 void investigator_fold_into(Investigator *investigator, GHashTable *findings);
 
+/* From now on a bug's case comes with the trials that rank it. */
+void investigator_run_trials(Investigator *investigator);
+
 /* The parts live until the investigator's next call. */
 typedef struct {
     const char *id;
@@ -37,5 +40,7 @@ Investigation investigate(Investigator *investigator, const Request *request, co
 /* The steps, for a caller that keeps no memory. Both change the failure. */
 /* Reduces and confirms. False if the failure does not repeat in a fresh child. */
 bool investigate_reduce(Failure *failure, ReduceOptions options);
+/* Without an id, a title or a verdict. */
+Case *investigate_case_of(const Failure *failure, const Culprit *culprit);
 /* Names and judges a reduced failure. */
 Case *investigate_describe(Judge *judge, const Failure *failure, bool is_flaky);

@@ -5,10 +5,10 @@
 #include <string.h>
 
 static const Backend backends[] = {
-    {"NVPTX", "nvptx*", "nvvm", .has_one_subtarget = true, .is_gpu = true, .kernel_convention = "ptx_kernel",
-     .address_spaces = "1 3 4 5", .constant_space = 4, .scopes = "block cluster device",
-     .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88", .level_feature = "ptx",
-     .validator = "ptxas"},
+    {"NVPTX", "nvptx*", "nvvm", "nvptx64", .has_one_subtarget = true, .is_gpu = true,
+     .kernel_convention = "ptx_kernel", .address_spaces = "1 3 4 5", .constant_space = 4,
+     .scopes = "block cluster device", .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88",
+     .level_feature = "ptx", .clang_cpu_flag = "-march", .validator = "ptxas"},
     {"AMDGPU", "amdgcn", "amdgcn", .is_gpu = true, .has_costly_functions = true, .has_global_isel = true,
      .kernel_convention = "amdgpu_kernel", .conventions = "fastcc", .uniform_attribute = "inreg ",
      .function_attributes = " \"amdgpu-ieee\"=\"false\" \"no-nans-fp-math\"=\"true\"",
@@ -20,31 +20,32 @@ static const Backend backends[] = {
      .newest_cpus = "gfx950 gfx1200 gfx1250", /* Not +wavefrontsize32: on a CPU that lacks it, LLVM deletes
                                                  the function and succeeds. */
      .feature_sets = "+wavefrontsize64"},
-    {"R600", "r600", "r600", .is_gpu = true, .has_only_kernels = true, .lacks_flat_memory = true,
-     .kernel_convention = "amdgpu_kernel", .address_spaces = "1 3 4 5", .constant_space = 4,
-     .variants = "cayman redwood rv770"},
-    {"SPIR-V", "spirv*", "spv", .has_one_subtarget = true, .is_gpu = true, .has_only_global_isel = true,
-     .needs_new_machine = true, .kernel_convention = "spir_kernel", .conventions = "spir_func",
-     .address_spaces = "1 3 2 4", .constant_space = 2, .scopes = "device workgroup subgroup",
-     .validator = "spirv-val", .has_few_types = true, .extension_flag = "-spirv-ext",
+    {"R600", "r600", "r600", .is_gpu = true, .is_dormant = true, .has_only_kernels = true,
+     .lacks_flat_memory = true, .kernel_convention = "amdgpu_kernel", .address_spaces = "1 3 4 5",
+     .constant_space = 4, .variants = "cayman redwood rv770"},
+    {"SPIR-V", "spirv*", "spv", "spirv64", .has_one_subtarget = true, .is_gpu = true,
+     .has_only_global_isel = true, .needs_new_machine = true, .kernel_convention = "spir_kernel",
+     .conventions = "spir_func", .address_spaces = "1 3 2 4", .constant_space = 2, .flat_space = 4,
+     .scopes = "device workgroup subgroup", .validator = "spirv-val", .has_few_types = true,
+     .extension_flag = "-spirv-ext",
      .extensions =
          "SPV_ALTERA_arbitrary_precision_integers SPV_INTEL_arbitrary_precision_integers SPV_KHR_bfloat16 "
          "SPV_INTEL_function_pointers SPV_INTEL_variable_length_array SPV_KHR_bit_instructions"},
     {"DirectX", "dxil*", "dx", .is_gpu = true},
-    {"Mips", "mips*", "mips", .conventions = "fastcc",
+    {"Mips", "mips*", "mips", .clang_cpu_flag = "-march", .conventions = "fastcc",
      .variants = "mips32r5:+msa,+fp64 mips32r2:+dspr2 mips32r6 mips32r2:+micromips mips32r2:+single-float "
                  "mips32r2:+mips16 mips64r6:+msa",
      .feature_sets = "+dsp +dspr2 +msa,+fp64 mips32r5:+msa,+fp64 mips64r5:+msa"},
     {"AArch64", "aarch64* arm64*", "aarch64", .has_scalable_vectors = true, .has_global_isel = true,
-     .conventions = "fastcc", .variants = "generic:+sve2,+bf16 generic:+fullfp16,+lse neoverse-v1",
-     .feature_sets = "+sve +sve2"},
+     .has_global_isel_at_o0 = true, .conventions = "fastcc",
+     .variants = "generic:+sve2,+bf16 generic:+fullfp16,+lse neoverse-v1", .feature_sets = "+sve +sve2"},
     {"ARM", "arm* thumb*", "arm", .conventions = "fastcc", .variants = "cortex-a15 cortex-a53 cortex-r5"},
     {"RISC-V", "riscv*", "riscv", .has_scalable_vectors = true, .conventions = "fastcc",
      .variants = ":+m,+a,+f,+d,+v :+m,+zba,+zbb,+zbs :+zve32x,+zvl64b :+f,+d,+zfh", .feature_sets = "+v"},
-    {"X86", "x86* i?86 amd64", "x86", .conventions = "fastcc",
+    {"X86", "x86* i?86 amd64", "x86", .clang_cpu_flag = "-march", .conventions = "fastcc",
      .variants = "haswell skylake-avx512 sapphirerapids"},
     {"PowerPC", "ppc* powerpc*", "ppc", .conventions = "fastcc", .variants = "pwr7 pwr9 pwr10"},
-    {"SystemZ", "s390x systemz", "s390", .variants = "z13 z16"},
+    {"SystemZ", "s390x systemz", "s390", .clang_cpu_flag = "-march", .variants = "z13 z16"},
     {"WebAssembly", "wasm*", "wasm", .variants = "generic:+simd128,+atomics mvp"},
     {"LoongArch", "loongarch*", "loongarch", .variants = ":+lsx :+lasx"},
     {"Hexagon", "hexagon", "hexagon", .variants = "hexagonv68:+hvxv68,+hvx-length128b"},
@@ -78,6 +79,12 @@ const Backend *backend_for_intrinsic(const char *operation)
         }
     }
     return NULL;
+}
+
+bool backend_is_audience(const Backend *backend, const Family *family)
+{
+    return family->audience == AUDIENCE_SCALABLE ? backend->has_scalable_vectors
+                                                 : family->audience == AUDIENCE_ALL || !backend->is_gpu;
 }
 
 bool backend_is_known(const Backend *backend)

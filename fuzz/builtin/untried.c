@@ -8,7 +8,7 @@ typedef struct {
     GArray *untried; /* of Ranked, the next one last */
     double taken;
     double gain;
-} Family;
+} Prefix;
 
 typedef struct {
     const Form *form;
@@ -25,17 +25,17 @@ struct Untried {
 
 static void free_family(gpointer data)
 {
-    g_array_unref(((Family *)data)->untried);
+    g_array_unref(((Prefix *)data)->untried);
     g_free(data);
 }
 
-static Family *find_family(Untried *untried, const char *intrinsic)
+static Prefix *find_family(Untried *untried, const char *intrinsic)
 {
     g_autofree char *stem = text_capture(intrinsic, "^llvm\\.\\w+\\.((?:raw\\.|struct\\.)?(?:ptr\\.)?\\w+)");
     const char *name = text_intern(stem ? stem : "");
-    Family *family = g_hash_table_lookup(untried->by_name, name);
+    Prefix *family = g_hash_table_lookup(untried->by_name, name);
     if (!family) {
-        family = g_memdup2(&(Family){g_array_new(FALSE, FALSE, sizeof(Ranked))}, sizeof(Family));
+        family = g_memdup2(&(Prefix){g_array_new(FALSE, FALSE, sizeof(Ranked))}, sizeof(Prefix));
         g_ptr_array_add(untried->families, family);
         g_hash_table_insert(untried->by_name, (gpointer)name, family);
     }
@@ -59,7 +59,7 @@ Untried *untried_new(const Instance *instance, const TargetState *state)
     for (guint i = 0; !plan->lacks_target_intrinsics && i < intrinsics->len; i++) {
         const Intrinsic *intrinsic = intrinsics->pdata[i];
         bool is_ours = intrinsic->is_target && i % plan->jobs == lane_index(instance->lane);
-        Family *family = is_ours ? find_family(untried, intrinsic->name) : NULL;
+        Prefix *family = is_ours ? find_family(untried, intrinsic->name) : NULL;
         /* Each intrinsic's first form comes before any one's second. */
         for (guint f = 0; family && f < intrinsic->forms->len; f++, untried->left++) {
             Ranked entry = {intrinsic->forms->pdata[f], f + g_rand_double(instance->random)};
@@ -67,7 +67,7 @@ Untried *untried_new(const Instance *instance, const TargetState *state)
         }
     }
     for (guint i = 0; i < untried->families->len; i++) {
-        g_array_sort(((Family *)untried->families->pdata[i])->untried, latest_first);
+        g_array_sort(((Prefix *)untried->families->pdata[i])->untried, latest_first);
     }
     return untried;
 }
@@ -85,17 +85,17 @@ bool untried_are_done(const Untried *untried)
     return !untried->left;
 }
 
-static const Ranked *next_of(const Family *family)
+static const Ranked *next_of(const Prefix *family)
 {
     return &g_array_index(family->untried, Ranked, family->untried->len - 1);
 }
 
 const Form *untried_take(Untried *untried, GRand *random)
 {
-    Family *chosen = NULL;
+    Prefix *chosen = NULL;
     double total = 0;
     for (guint i = 0; i < untried->families->len; i++) {
-        Family *family = untried->families->pdata[i];
+        Prefix *family = untried->families->pdata[i];
         double yield = family->untried->len
                            ? (family->gain + 8) / (family->taken + 1) / (1 + floor(next_of(family)->lateness))
                            : 0;
@@ -114,7 +114,7 @@ const Form *untried_take(Untried *untried, GRand *random)
 
 void untried_note_success(Untried *untried, const Form *form, unsigned gained)
 {
-    ((Family *)g_hash_table_lookup(untried->by_name, form->operation))->gain +=
+    ((Prefix *)g_hash_table_lookup(untried->by_name, form->operation))->gain +=
         untried->is_guided ? gained : 0;
     g_ptr_array_add(untried->usable, (gpointer)form);
 }

@@ -1,6 +1,12 @@
 // The data, and what every part of the page uses. Text enters the document only through append().
 const data = JSON.parse(document.getElementById("data").textContent);
 const findingsById = new Map(data.findings.map((finding) => [finding.id, finding]));
+const causesById = new Map(data.causes.map((cause) => [cause.id, cause]));
+for (const cause of data.causes) {
+  cause.members = cause.findings.map((id) => findingsById.get(id));
+  cause.returned = cause.members.some((finding) => finding.returned);
+  cause.news = cause.members.every((one) => one.news) || cause.members.some((one) => one.news && one.returned);
+}
 
 // The gravest first.
 const VERDICTS = {
@@ -18,7 +24,7 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "
 const distinct = (values) => [...new Set(values)];
 const sum = (values, measure) => values.reduce((total, value) => total + measure(value), 0);
 const verdictOf = (finding) => finding.verdict ?? "unjudged";
-const searchWords = (id) => byId(id).value.toLowerCase().split(/\s+/).filter(Boolean);
+const searchWords = (text) => (text ?? "").toLowerCase().split(/\s+/).filter(Boolean);
 const date = (us) => new Date(us / 1000).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 function duration(seconds) {
@@ -52,21 +58,36 @@ function tableParts(headings, rows) {
   return [element("thead", {}, row("th", headings)), element("tbody", {}, rows.map((cells) => row("td", cells)))];
 }
 
-// Long lists are drawn a part at a time, which keeps typing quick. `draw` appends some items.
-function paged(items, first, step, button, draw) {
-  let shown = 0;
-  const extend = (count) => {
-    draw(items.slice(shown, (shown += count)));
-    const left = items.length - shown;
-    button.hidden = left <= 0;
-    button.textContent = left > step ? `Show ${step} more of ${number(left)}` : `Show the other ${left}`;
-  };
-  button.onclick = () => extend(step);
-  extend(first);
+// The address holds the whole view, as #NAME?KEY=VALUE. NAME is a page, or the id of a cause or a finding.
+function readAddress() {
+  const [name, query] = location.hash.slice(1).split(/\?(.*)/s);
+  return { name: name || "causes", choices: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-function showDialog(title, ...children) {
-  byId("dialog-title").textContent = title;
-  byId("dialog-body").replaceChildren(...children);
-  if (!byId("dialog").open) byId("dialog").showModal();
+function address(name, choices = {}) {
+  const query = new URLSearchParams(Object.entries(choices).filter(([, value]) => value)).toString();
+  return `#${name}${query && `?${query}`}`;
+}
+
+const link = (href, ...children) => element("a", { href }, children);
+const quiet = (...children) => element("p", { className: "quiet" }, children);
+const scrolling = (label, child) =>
+  element("div", { className: "scroll", tabIndex: 0, role: "region", ariaLabel: label }, child);
+
+// Controls are named after the key that they set.
+const searchBox = (name, label) => element("input", { name, type: "search", ariaLabel: label, placeholder: label });
+const checkBox = (name, label) => element("label", {}, element("input", { name, type: "checkbox" }), ` ${label}`);
+const menu = (name, options) => element("select", { name, ariaLabel: name },
+  options.map(([value, text]) => new Option(text, value)));
+const filterMenu = (name, values) => menu(name, [["", `Every ${name}`], ...values.map((value) => [value, value])]);
+
+// A long list is drawn in part, which keeps typing quick. `n` in the address says how far.
+function shownPart(items, choices, step) {
+  const count = Math.max(Number(choices.n) || 0, step);
+  const left = items.length - count;
+  const more = left > 0 && element("button", {
+    id: "more",
+    onclick: () => choose({ n: count + 4 * step }, { replaces: true, focuses: count }),
+  }, left > 4 * step ? `Show ${4 * step} more of ${number(left)}` : `Show the other ${left}`);
+  return [items.slice(0, count), more];
 }

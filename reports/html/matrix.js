@@ -24,35 +24,43 @@ function describeCell(cell) {
   return cured ? `${failing}; triage lower cures ${number(cured)}` : failing;
 }
 
-function showCell(cell) {
-  const rows = cell.failures.map((failure) => [
-    code(failure.types),
-    failure.kind,
-    badge(verdictOf(failure), verdictOf(failure)),
-    isCured(failure) && badge(failure.fallback, "cured"),
-    findingsById.has(failure.id) && element("a", { href: `#${failure.id}` }, code(failure.id)),
-  ]);
-  showDialog(`${cell.operation} on ${cell.target}`,
-    element("p", { className: "quiet" }, `${cell.column}: ${describeCell(cell)}.`),
-    element("table", { hidden: !rows.length }, tableParts(["types", "kind", "verdict", "fallback", "finding"], rows)));
-}
+const findCell = ({ operation, column }) => sweptCells.find((one) => one.operation === operation && one.column === column);
+
+const cellPage = {
+  title: (choices) => (findCell(choices) ? `${choices.operation} on ${findCell(choices).target}` : "No such cell"),
+  draw(choices) {
+    const cell = findCell(choices);
+    const rows = cell?.failures.map((failure) => [
+      code(failure.types),
+      failure.kind,
+      badge(verdictOf(failure), verdictOf(failure)),
+      isCured(failure) && badge(failure.fallback, "cured"),
+      findingsById.has(failure.id) && link(`#${failure.id}`, code(failure.id)),
+    ]);
+    return cell && [
+      quiet(`${cell.column}: ${describeCell(cell)}.`),
+      rows.length && scrolling("Failures",
+        element("table", {}, tableParts(["types", "kind", "verdict", "fallback", "finding"], rows))),
+    ];
+  },
+};
 
 function heatCell(cell, failures) {
   const gravest = Object.keys(VERDICTS).find((verdict) => failures.some((one) => verdictOf(one) === verdict));
   const heat = gravest ? 14 + (50 * failures.length) / cell.forms : 10;
   const curedShare = (100 * sum(cell.failures, isCured)) / Math.max(cell.failures.length, 1);
-  return element("button", {
+  return element("a", {
     className: `cell ${gravest ?? "ok"}`,
     style: `--heat: ${heat}%; --cured-share: ${curedShare}%`,
     title: describeCell(cell),
-    onclick: () => showCell(cell),
+    href: address("cell", { operation: cell.operation, column: cell.column }),
   }, gravest ? `${failures.length}/${cell.forms}` : "ok");
 }
 
 function heatTable(columns, rows, failuresOf) {
   const headings = columns.map(({ key, target, detail }) =>
     element("th", { title: key }, target, detail && element("small", {}, detail)));
-  const body = rows.map(({ operation, cells }) => element("tr", {},
+  const body = rows.map(({ operation, cells }) => element("tr", { className: "row" },
     element("th", { scope: "row" }, operation),
     columns.map(({ key }) => {
       const cell = cells.find((one) => one.column === key);
@@ -62,46 +70,44 @@ function heatTable(columns, rows, failuresOf) {
     element("thead", {}, element("tr", {}, element("th", {}, "operation"), headings)), element("tbody", {}, body));
 }
 
-function drawMatrix(columns, allRows) {
-  const BLOCK = 12;
-  const isLowered = byId("after-lower").checked;
-  const failuresOf = (cell) => (isLowered ? cell.failures.filter((one) => !isCured(one)) : cell.failures);
-  const words = searchWords("operation");
-  const rows = allRows.filter(({ operation }) => words.every((word) => operation.toLowerCase().includes(word)));
-  if (byId("order").value === "worst") rows.sort((a, b) => b.grave - a.grave || b.failing - a.failing);
+const isGrave = ({ verdict }) => verdict === "bug" || verdict === "gap";
+const matrixRows = [...groupBy(sweptCells, (cell) => cell.operation)].map(([operation, cells]) => ({
+  operation,
+  cells,
+  grave: sum(cells, (cell) => sum(cell.failures, isGrave) / cell.forms),
+  failing: sum(cells, (cell) => cell.failures.length / cell.forms),
+})).sort((a, b) => (a.operation < b.operation ? -1 : 1));
+
+function matrixLegend() {
+  const verdicts = new Set(sweptCells.flatMap((cell) => cell.failures.map(verdictOf)));
+  return element("p", { className: "legend" },
+    element("span", {}, "Failing/tried forms. The colour is the gravest verdict, deeper as more fail:"),
+    Object.keys(VERDICTS).filter((one) => verdicts.has(one)).map((one) => swatch(`var(--${one})`, one)),
+    swatch("var(--cured)", "bar: the share of failures that triage lower cures"));
+}
+
+function drawMatrix(choices) {
+  const failuresOf = (cell) => (choices.lowered ? cell.failures.filter((one) => !isCured(one)) : cell.failures);
+  const words = searchWords(choices.q);
+  const rows = matrixRows.filter(({ operation }) => words.every((word) => operation.toLowerCase().includes(word)));
+  if (!choices.order) rows.sort((a, b) => b.grave - a.grave || b.failing - a.failing);
 
   const cells = rows.flatMap((row) => row.cells);
   const cured = sum(cells, (cell) => sum(cell.failures, isCured));
-  byId("matrix-count").textContent =
+  byId("status").textContent =
     `${counted(rows.length, "operation")}: ${number(sum(cells, (cell) => failuresOf(cell).length))} of ` +
     `${counted(sum(cells, (cell) => cell.forms), "form")} ` +
-    (isLowered ? "still fail after triage lower" : `fail, and triage lower cures ${number(cured)}`);
-  byId("heat").replaceChildren();
-  paged(rows, 2 * BLOCK, 20 * BLOCK, byId("more-operations"), (part) => {
-    for (let i = 0; i < part.length; i += BLOCK) {
-      byId("heat").append(heatTable(columns, part.slice(i, i + BLOCK), failuresOf));
-    }
-  });
+    (choices.lowered ? "still fail after triage lower" : `fail, and triage lower cures ${number(cured)}`);
+  const [shown, more] = shownPart(rows, choices, 50);
+  return [matrixLegend(), element("div", { id: "heat", className: "scroll" }, heatTable(matrixColumns(), shown, failuresOf)), more];
 }
 
-function setUpMatrix() {
-  if (!sweptCells.length) {
-    byId("matrix-body").replaceChildren(element("p", { className: "quiet" }, "Run ", code("triage sweep"), " to fill it."));
-    return;
-  }
-  const isGrave = ({ verdict }) => verdict === "bug" || verdict === "gap";
-  const rows = [...groupBy(sweptCells, (cell) => cell.operation)].map(([operation, cells]) => ({
-    operation,
-    cells,
-    grave: sum(cells, (cell) => sum(cell.failures, isGrave) / cell.forms),
-    failing: sum(cells, (cell) => cell.failures.length / cell.forms),
-  })).sort((a, b) => (a.operation < b.operation ? -1 : 1));
-  const verdicts = new Set(sweptCells.flatMap((cell) => cell.failures.map(verdictOf)));
-  byId("matrix-legend").append(
-    element("span", {}, "Failing/tried forms. The colour is the gravest verdict, deeper as more fail:"),
-    ...Object.keys(VERDICTS).filter((one) => verdicts.has(one)).map((one) => swatch(`var(--${one})`, one)),
-    swatch("var(--cured)", "bar: the share of failures that triage lower cures"));
-  const columns = matrixColumns();
-  byId("matrix").addEventListener("input", () => drawMatrix(columns, rows));
-  drawMatrix(columns, rows);
-}
+const matrixPage = {
+  title: () => "Support matrix",
+  controls: () => sweptCells.length && [
+    searchBox("q", "Search the operations"),
+    menu("order", [["", "Bugs and gaps first"], ["name", "By name"]]),
+    checkBox("lowered", "After triage lower"),
+  ],
+  draw: (choices) => (sweptCells.length ? drawMatrix(choices) : quiet("Run ", code("triage sweep"), " to fill it.")),
+};

@@ -1,6 +1,7 @@
 #include "triage/judge/identity.h"
 
 #include "base/text.h"
+#include "codegen/frames.h"
 #include "codegen/signature.h"
 #include "generator/build/extract.h"
 #include "ir/resize.h"
@@ -11,6 +12,7 @@ enum {
     ID_DIGITS = 12,
     MAX_TITLE_MESSAGE = 70,
     MAX_TITLE_OPERATIONS = 5,
+    MAX_TYPED_OPERATIONS = 3,
 };
 
 static bool is_access(const Instruction *instruction)
@@ -172,6 +174,53 @@ static char *subject_without_code(const Program *program)
                                                : g_strconcat("a function named ", function->name + 1, NULL);
 }
 
+static bool compiles_without_thread_local(const Failure *failure)
+{
+    g_autofree char *text = program_text(failure->program);
+    g_autofree char *plain = text_replace(text, " thread_local(?:\\(\\w+\\))?(?= )", "");
+    g_autoptr(Outcome) outcome = g_str_equal(text, plain) ? NULL : oracle_ask(&failure->request, plain);
+    return outcome && outcome->kind == KIND_OK;
+}
+
+/* Where the operation only happens to be the one that uses a global, or returns a value. */
+static char *subject_behind(const Failure *failure)
+{
+    const Outcome *outcome = failure->outcome;
+    if (compiles_without_thread_local(failure)) {
+        return g_strdup("thread-local storage");
+    }
+    g_autofree char *pointer =
+        text_capture(outcome->message, "^Cannot select: .*= GlobalAddress<(ptr[^@]*?) @(?!llvm\\.)");
+    if (pointer) {
+        return g_strdup_printf("the address of a global (%s)", pointer);
+    }
+    return g_str_has_prefix(outcome->message, "Broken ") ? text_capture(outcome->log, "^  (ret [{[].*[]}]) ")
+                                                         : NULL;
+}
+
+/* "trunc + zext on i8 to i1": the types are those of the first operation that computes. */
+static char *subject_of_combination(const Program *program)
+{
+    g_autoptr(GPtrArray) operations = sorted_operations(program);
+    if (!operations->len) {
+        return subject_without_code(program);
+    }
+    const char *types = NULL;
+    for (Place at = {0}; !types && program_next(program, &at);) {
+        bool computes = !is_access(at.instruction) && instruction_stands_alone(at.instruction) &&
+                        !text_has_word("alloca getelementptr", at.instruction->operation) &&
+                        !backend_for_intrinsic(at.instruction->operation) && at.instruction->name;
+        types =
+            computes && operations->len <= MAX_TYPED_OPERATIONS ? instruction_types(at.instruction) : NULL;
+    }
+    if (operations->len > MAX_TITLE_OPERATIONS) {
+        g_ptr_array_set_size(operations, MAX_TITLE_OPERATIONS);
+        g_ptr_array_add(operations, "...");
+    }
+    g_autofree char *joined = g_strjoinv(" + ", (char **)operations->pdata);
+    return types ? g_strdup_printf("%s (%s)", joined, types) : g_steal_pointer(&joined);
+}
+
 static char *subject_of(const Failure *failure, const Culprit *culprit)
 {
     const Instruction *instruction = culprit->instruction;
@@ -192,19 +241,17 @@ static char *subject_of(const Failure *failure, const Culprit *culprit)
                    ? g_strdup(culprit->operation)
                    : g_strconcat(culprit->operation, " ", culprit->types, NULL);
     }
-    g_autoptr(GPtrArray) operations = sorted_operations(failure->program);
-    if (operations->len > MAX_TITLE_OPERATIONS) {
-        g_ptr_array_set_size(operations, MAX_TITLE_OPERATIONS);
-        g_ptr_array_add(operations, "...");
-    }
-    return operations->len ? g_strjoinv(" + ", (char **)operations->pdata)
-                           : subject_without_code(failure->program);
+    return subject_of_combination(failure->program);
 }
 
 static char *short_message(const Outcome *outcome)
 {
-    g_autofree char *first =
-        text_replace(outcome->message, "(?:[.!](?: .*)?|: [%t]\\d.*|: call\\b.*| \\(in function.*)$", "");
+    /* The verifier's objection comes before its "Broken function found". */
+    g_autofree char *objection = g_str_has_prefix(outcome->message, "Broken ")
+                                     ? text_capture(outcome->log, "\\A(?!LLVM ERROR)(.+)")
+                                     : NULL;
+    g_autofree char *first = text_replace(objection ? objection : outcome->message,
+                                          "(?:[.!](?: .*)?|: [%t]\\d.*|: call\\b.*| \\(in function.*)$", "");
     return g_utf8_strlen(first, -1) <= MAX_TITLE_MESSAGE ? g_steal_pointer(&first)
                                                          : g_utf8_substring(first, 0, MAX_TITLE_MESSAGE);
 }
@@ -215,6 +262,9 @@ static char *describe(const Outcome *outcome, const char *subject, bool is_combi
     g_autofree char *node = text_capture(
         outcome->signature, "^(?:[Cc]annot select|unable to legalize instruction): (?!intrinsic)(.+)");
     g_autofree char *message = short_message(outcome);
+    g_autofree char *function =
+        g_str_has_prefix(outcome->pass, "Unnamed pass") ? frames_first_name(outcome->backtrace) : NULL;
+    const char *place = function ? function : outcome->pass;
     const char *verb = outcome->kind == KIND_CANNOT_SELECT ? "Cannot select" : "Cannot legalize";
     switch (outcome->kind) {
     case KIND_CANNOT_SELECT:
@@ -233,9 +283,11 @@ static char *describe(const Outcome *outcome, const char *subject, bool is_combi
                                outcome->kind == KIND_SIGNAL ? message
                                : outcome->kind == KIND_HANG ? "Hang"
                                                             : "Out of memory",
-                               *outcome->pass ? " in '" : "", outcome->pass, *outcome->pass ? "'" : "",
-                               subject);
+                               *place ? " in '" : "", place, *place ? "'" : "", subject);
     default:
+        if (g_str_has_prefix(outcome->message, "Broken ")) {
+            return g_strdup_printf("Verifier error on %s: %s", subject, message);
+        }
         return strstr(message, subject) ? g_steal_pointer(&message)
                                         : g_strdup_printf("%s: %s", subject, message);
     }
@@ -243,8 +295,10 @@ static char *describe(const Outcome *outcome, const char *subject, bool is_combi
 
 char *identity_title(const Failure *failure, const Culprit *culprit)
 {
+    g_autofree char *behind = subject_behind(failure);
     g_autofree char *subject = subject_of(failure, culprit);
-    g_autofree char *text = describe(failure->outcome, subject, !culprit->operation);
+    g_autofree char *text =
+        describe(failure->outcome, behind ? behind : subject, !behind && !culprit->operation);
     return g_strdup_printf("[%s]%s %s", target_backend(&failure->request.target)->name,
                            failure->request.target.selector == SELECTOR_GLOBAL ? "[GlobalISel]" : "", text);
 }

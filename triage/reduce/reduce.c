@@ -198,10 +198,10 @@ static bool depends_on_features(const Failure *failure)
             return true;
         }
     }
-    return target_backend(&failure->request.target)->level_feature != NULL;
+    return false;
 }
 
-static void reduce_flags(Failure *failure, Limits limits)
+static void reduce_flags(Failure *failure, Limits limits, bool reduces_cpu)
 {
     static const struct {
         size_t offset;
@@ -209,8 +209,14 @@ static void reduce_flags(Failure *failure, Limits limits)
     } lists[] = {{offsetof(Target, flags), "\n"},
                  {offsetof(Target, relocation), " "},
                  {offsetof(Target, level), " "},
-                 {offsetof(Target, features), ","}};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists) - depends_on_features(failure); i++) {
+                 {offsetof(Target, features), ","},
+                 {offsetof(Target, cpu), " "}};
+    /* A verdict is sought from the PTX version on, and a GPU's default CPU is one that nobody has. */
+    const Backend *backend = target_backend(&failure->request.target);
+    size_t kept = depends_on_features(failure) || (backend->level_feature && !reduces_cpu)
+                      ? 2
+                      : !reduces_cpu || backend->is_gpu;
+    for (size_t i = 0; i < G_N_ELEMENTS(lists) - kept; i++) {
         bool exists = true;
         for (guint index = 0; exists;) {
             Request request = failure->request;
@@ -264,6 +270,6 @@ void reduce(Failure *failure, ReduceOptions options)
         is_stuck |= !has_shrunk;
     }
     if (options.reduces_flags) {
-        reduce_flags(failure, reducer.request.limits);
+        reduce_flags(failure, reducer.request.limits, options.reduces_cpu);
     }
 }

@@ -1,7 +1,6 @@
 /*
  * Makes a failing program small. A step is kept only if the failure stays the same, as outcome.h
- * defines it. It brings in no undef, poison or null, and never changes the triple, the CPU or the
- * selector.
+ * defines it. It brings in no undef, poison or null, and never changes the triple or the selector.
  */
 #pragma once
 
@@ -10,6 +9,7 @@
 typedef struct {
     unsigned max_attempts; /* 0 for no limit */
     bool reduces_flags;
+    bool reduces_cpu; /* with the flags, unless a GPU's or one that an operation may need */
 
     bool doubts_heap; /* a crash counts as flaky unless it also happens on a zeroed heap */
     bool is_wary;     /* each attempt gets a fresh worker */

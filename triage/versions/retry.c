@@ -1,6 +1,8 @@
 #include "triage/versions/retry.h"
 
 #include "base/text.h"
+#include "triage/evidence/trials.h"
+#include "triage/judge/rank.h"
 #include "triage/versions/try_case.h"
 
 #include <string.h>
@@ -32,6 +34,23 @@ static bool mark_if_fixed(Store *store, Finding *finding, const GPtrArray *compi
     return !oldest || findings_note_fix(store, finding, oldest, error);
 }
 
+/* What a campaign has not done: for a finding from `check`, or from an older release. Returns the case. */
+static const Case *add_trials(const Finding *finding, const GPtrArray *compilers)
+{
+    Case *one = (Case *)finding->example;
+    for (guint i = 0; one->verdict == VERDICT_BUG && !one->trials && !one->stored_flags && i < compilers->len;
+         i++) {
+        if (g_str_equal(compiler_version(compilers->pdata[i]), one->llvm)) {
+            trials_try_neighbours(compilers->pdata[i], one);
+            if (rank_is_promising(rank_case(one, NULL))) {
+                trials_try_clang(one);
+            }
+            return one;
+        }
+    }
+    return NULL;
+}
+
 bool retry_finding(Store *store, Finding *finding, const GPtrArray *compilers, GError **error)
 {
     const Case *best = finding_best(finding);
@@ -41,8 +60,10 @@ bool retry_finding(Store *store, Finding *finding, const GPtrArray *compilers, G
         const Result *result = results->pdata[i];
         versions_add(finding->results, result->llvm, result->kind, result->message);
     }
+    const Case *tried = ok ? add_trials(finding, compilers) : NULL;
     /* Writing comes last, so that the database is not locked while LLVM works. */
-    ok = ok && mark_if_fixed(store, finding, compilers, error);
+    ok = ok && mark_if_fixed(store, finding, compilers, error) &&
+         (!tried || findings_update_case(store, tried, error));
     for (guint i = 0; ok && i < results->len; i++) {
         const Result *result = results->pdata[i];
         ok = result->kind == KIND_INVALID ||
