@@ -142,14 +142,22 @@ Check that the expansions remove the stored findings.
 
 ## triage list
 
-List the findings: regressions first, then bugs and gaps.
+List the causes, the most worth fixing first. A cause is the findings that one
+patch would fix.
 
 *-a*, *--all*
-	Also list needs-feature and unsupported.
+	Also list low priorities, needs-feature and unsupported.
+
+*--findings*
+	A row for each finding.
+
+*--causes*
+	With *--json*, an object for each cause.
 
 ## triage show _id_
 
-Print a finding as a bug report in Markdown. The start of an id is enough.
+Print a cause or a finding as a bug report in Markdown, having run what it
+says. The start of an id is enough.
 
 *--ir*
 	Print only the reduced case, with its RUN line.
@@ -159,7 +167,8 @@ Print a finding as a bug report in Markdown. The start of an id is enough.
 
 ## triage mark _id_ _state_ [_url_|_note_]
 
-Set a finding's state: *new*, *reported*, *wontfix*, *duplicate* or *fixed*.
+Set the state of a cause or a finding: *new*, *reported*, *wontfix*, *duplicate*
+or *fixed*.
 
 *--in* _version_
 	With *fixed*, the first LLVM that has the fix.
@@ -281,6 +290,9 @@ Print one generated module.
 
 *--ops* _glob_
 	Only these operations.
+
+*--cause* _id_
+	Only the findings of this cause.
 
 *--new*
 	Only what the last campaign added, or saw return.

@@ -18,7 +18,9 @@ _triage_ids() {
         [[ ${COMP_WORDS[i + 1]-} == = ]] && ((i++))
         database=${COMP_WORDS[i + 1]-}
     done
-    "$1" list --all --db "${database/#\~/$HOME}" 2>/dev/null | grep -oE '^ *[0-9a-f]{12}\b' | tr -d ' '
+    for i in --causes --findings; do
+        "$1" list --all "$i" --db "${database/#\~/$HOME}" 2>/dev/null | grep -oE '^(c-|..)[0-9a-f]{10}\b'
+    done
 }
 
 _triage() {

@@ -50,7 +50,7 @@ void markup_prose(GString *out, const char *text)
     g_autofree char *line = one_short_line(text);
     /* A whole word at a time, so that no two spans touch. A backslash would not stop GitHub. */
     g_auto(GStrv) pieces = g_regex_split(
-        text_regex("((?<![^\\s(])`[^`]+`(?![^\\s.,;:)])|(?<!\\S)\\S*(?:@[\\w\"]|#\\d|(?i:gh)-\\d)\\S*)"),
+        text_regex("((?<![^\\s(])`[^`]+`(?=[.,;:)]*(?!\\S))|(?<!\\S)\\S*(?:@[\\w\"]|#\\d|(?i:gh)-\\d)\\S*)"),
         line, 0);
     for (guint i = 0; pieces[i]; i++) {
         if (i % 2 && text_matches(pieces[i], "\\A`[^`]+`\\z")) {

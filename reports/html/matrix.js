@@ -47,7 +47,7 @@ const cellPage = {
 
 function heatCell(cell, failures) {
   const gravest = Object.keys(VERDICTS).find((verdict) => failures.some((one) => verdictOf(one) === verdict));
-  const heat = gravest ? 14 + (50 * failures.length) / cell.forms : 10;
+  const heat = gravest ? 12 + (30 * failures.length) / cell.forms : 10;
   const curedShare = (100 * sum(cell.failures, isCured)) / Math.max(cell.failures.length, 1);
   return element("a", {
     className: `cell ${gravest ?? "ok"}`,

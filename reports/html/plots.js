@@ -80,7 +80,8 @@ function targetProgress(target, samples) {
   const rising = ["causes", "coverage"].filter((_, i) => plots[i].isRising);
   return element("section", { className: "target" },
     element("h3", {}, link(address("causes", { target, show: "all" }), target),
-      rising.length ? badge(`still rising: ${rising.join(" and ")}`, "gap") : badge("levelled off", "ok")),
+      rising.length ? badge(`still rising: ${rising.join(" and ")}`, "gap")
+        : clock(Infinity) < 120 ? badge("too short to tell", "low") : badge("levelled off", "ok")),
     element("div", { className: "plots" }, plots.map(({ figure }) => figure)));
 }
 

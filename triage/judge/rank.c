@@ -228,10 +228,16 @@ static void rank_finding(Finding *finding)
 {
     const Case *best = finding_best(finding);
     Tally tally = {G_MININT};
+    /* The most promising cases had trials. The others must not gain by having been spared them. */
+    bool has_trials = false;
     for (guint i = 0; i < finding->cases->len; i++) {
         const Case *one = finding->cases->pdata[i];
-        if (one->verdict != best->verdict) {
-            break;
+        has_trials |= one->trials && one->verdict == best->verdict;
+    }
+    for (guint i = 0; i < finding->cases->len; i++) {
+        const Case *one = finding->cases->pdata[i];
+        if (one->verdict != best->verdict || (has_trials && !one->trials)) {
+            continue;
         }
         g_autoptr(GPtrArray) reasons = g_ptr_array_new_null_terminated(8, g_free, TRUE);
         /* The stored results are those of the best case. */

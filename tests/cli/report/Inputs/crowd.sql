@@ -1,21 +1,22 @@
--- Two nights with 5,000 findings, of which the last 100 are new, and a sweep of 13,000 forms on two targets.
+-- Two nights with 40,000 findings of 10,000 causes, of which the last 100 are new, and a sweep of 13,000 forms on two targets.
 DELETE FROM campaigns; DELETE FROM findings; DELETE FROM cases; DELETE FROM support; DELETE FROM progress;
 INSERT INTO campaigns (id, command, llvm, targets, seed, started, seconds, runs) VALUES
-  ('first', 'fuzz', '22.1.0', '["mipsel"]', 1, 1e15, 14400, 10),
-  ('second', 'fuzz', '22.1.0', '["mipsel"]', 2, 1e15 + 864e8, 14400, 10);
+  ('first', 'fuzz', '22.1.0', '["odd"]', 1, 1e15, 14400, 10),
+  ('second', 'fuzz', '22.1.0', '["odd"]', 2, 1e15 + 864e8, 14400, 10);
 INSERT INTO progress (campaign, target, seconds, runs, positions, opcodes, findings)
-  SELECT id, 'mipsel', value, value, seed * 10000 + value, seed * 100, 0 FROM campaigns, generate_series(1, 7001);
+  SELECT id, 'odd', value, value, seed * 10000 + value, seed * 100, 0 FROM campaigns, generate_series(1, 7001);
 
-INSERT INTO findings (id, scheme, first_seen, last_seen, first_campaign)
-  SELECT printf('%012x', value), 1, 1e15 + value * 1e6 + (value > 4900) * 864e8, 1e15 + 1e11,
-         iif(value > 4900, 'second', 'first')
-  FROM generate_series(1, 5000);
+INSERT INTO findings (id, scheme, first_seen, last_seen, first_campaign, cause)
+  SELECT printf('%012x', value), 1, 1e15 + iif(value > 39900, 864e8 + value * 1e3, value * 1e5), 1e15 + 1e11,
+         iif(value > 39900, 'second', 'first'), printf('c-%010x', (value - 1) / 4)
+  FROM generate_series(1, 40000);
+INSERT INTO counts SELECT id, first_campaign, 1 FROM findings;
 INSERT INTO cases (finding, llvm, llc_args, types, target, title, kind, signature, message, pass, log, ir, size,
                    flaky, verdict, fallback)
   SELECT printf('%012x', value), '22.1.0', '["-mtriple=mipsel"]', 'i32', iif(value % 2, 'odd', 'even'),
          'failure ' || value, 'fatal', 's', 'm', 'p', 'a log', printf('ret i32 %d ; end', value), 1, 0,
-         iif(value % 10, 'bug', 'gap'), iif(value % 100, NULL, 'pow')
-  FROM generate_series(1, 5000);
+         iif((value - 1) / 4 % 10, 'bug', 'gap'), iif(value % 200 IN (0, 2, 4), 'pow', NULL)
+  FROM generate_series(1, 40000);
 
 -- Of each operation's 10 forms, 4 fail on `even`, and `lower` cures 3 of those.
 INSERT INTO support (llvm, llc_args, form, target, operation, types, kind, finding, verdict, fallback, tried)
