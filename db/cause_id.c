@@ -17,7 +17,7 @@ typedef struct {
     const Case *one;
     const Program *program;
     const char *place;     /* the back end and the selector */
-    const char *operation; /* the culprit; in a combination the first that has a family, or else "" */
+    const char *operation; /* the culprit; in a combination the first of a family or a target, or else "" */
     const Family *family;
     const char *node; /* that the error names, in lower case; or NULL */
 } Facts;
@@ -264,7 +264,8 @@ char *cause_id(const Case *one)
                    node};
     for (Place at = {0}; !*facts.operation && program_next(program, &at);) {
         facts.family = family_of(at.instruction->operation);
-        facts.operation = facts.family ? at.instruction->operation : "";
+        bool stands_out = facts.family || backend_for_intrinsic(at.instruction->operation);
+        facts.operation = stands_out ? at.instruction->operation : "";
     }
     g_autofree char *key = NULL;
     for (size_t i = 0; !key && i < G_N_ELEMENTS(rules); i++) {

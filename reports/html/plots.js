@@ -41,7 +41,7 @@ function plot(caption, className, points, seconds) {
   const [unit, unitName] = seconds >= 10800 ? [3600, "h"] : seconds >= 180 ? [60, "min"] : [1, "s"];
   const text = `${caption}: ${number(total)}, of which ${number(lately)} in the last ${duration(seconds / 4)}`;
 
-  const picture = shape("svg", { viewBox: "0 0 344 132", role: "img", "aria-label": text },
+  const picture = shape("svg", { viewBox: "0 0 350 132", role: "img", "aria-label": text },
     shape("rect", { x: x(0.75 * seconds), y: TOP, width: (RIGHT - LEFT) / 4, height: BOTTOM - TOP }));
   for (const level of levels) {
     picture.append(

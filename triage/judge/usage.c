@@ -59,6 +59,11 @@ static void note_type(Usage *usage, const Row *row, const Type *type, const Back
     }
 }
 
+static bool is_plumbing(const char *operation)
+{
+    return text_has_word("load store br ret", operation);
+}
+
 Usage usage_of(const Program *program, const Backend *backend)
 {
     Usage usage = {0};
@@ -69,7 +74,9 @@ Usage usage_of(const Program *program, const Backend *backend)
         if (instruction_is(instruction, "ret") && usage.rarest) {
             continue;
         }
-        if (!usage.rarest || (row ? row->count : 0) < usage.count) {
+        if (!usage.rarest || (is_plumbing(usage.rarest) > is_plumbing(instruction->operation)) ||
+            (is_plumbing(usage.rarest) == is_plumbing(instruction->operation) &&
+             (row ? row->count : 0) < usage.count)) {
             usage.rarest = instruction->operation;
             usage.count = row ? row->count : 0;
         }
