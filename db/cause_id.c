@@ -39,6 +39,8 @@ static char *fold_name(const char *name)
          "interleave)",
          ""},
         {"^[su](?=mul|div|rem|cmp|shl|add|sub|min|max)|fix\\K\\.?sat$", ""},
+        {"^vector\\.(?:insert|extract)$", "subvector"},
+        {"\\.(?:left|right)$", ""},
         {"max", "min"},
     };
     return text_rewrite(name, rules, G_N_ELEMENTS(rules));
@@ -77,7 +79,23 @@ static bool is_bfloat(const Type *type)
 
 static bool has_odd_length(const Type *type)
 {
-    return type_is_vector(type) && type->count > 4 && type->count != 8 && type->count != 16;
+    return type_is_vector(type) && type->count > 4 && type->count != 8 && type->count < 16;
+}
+
+static bool is_long(const Type *type)
+{
+    return type_is_vector(type) && type->count > 16;
+}
+
+static bool has_pointer_lanes(const Type *type)
+{
+    return type_is_vector(type) && type->element->kind == TYPE_POINTER;
+}
+
+static bool has_odd_lanes(const Type *type)
+{
+    unsigned bits = type->scalar->bits;
+    return type_is_vector(type) && bits > 1 && bits < 64 && bits != 8 && bits != 16 && bits != 32;
 }
 
 static bool has_one_lane(const Type *type)
@@ -101,8 +119,7 @@ static char *missing_library(const Facts *facts)
 
 /*
  * What a target was never meant to have needs one expansion, in whichever way its lack shows. For vectors
- * that is target-independent code; a vector's length and the floating-point environment are each back end's
- * own.
+ * that is target-independent code; the floating-point environment is each back end's own.
  */
 static char *missing_expansion(const Facts *facts)
 {
@@ -120,7 +137,7 @@ static char *missing_expansion(const Facts *facts)
         return NULL;
     }
     bool is_global = target_uses_global_isel(&one->target);
-    bool is_shared = family->audience == AUDIENCE_SCALABLE && !g_str_equal(family->nodes, "vscale");
+    bool is_shared = family->audience == AUDIENCE_SCALABLE;
     g_autofree char *group =
         is_global && strstr(facts->operation, ".vp.") ? g_strdup("vp") : name_of_group(facts);
     return g_strjoin("\n",
@@ -180,10 +197,15 @@ static char *translator(const Facts *facts)
                       "^unable to (?:translate instruction|map instruction: intrinsic)")) {
         return NULL;
     }
-    g_autofree char *group = name_of_group(facts);
-    return facts->family                 ? g_strconcat("translator\n", group, NULL)
-           : find_type(facts, is_bfloat) ? g_strconcat(facts->place, "bfloat", NULL)
-                                         : g_strconcat(facts->place, "translator\n", group, NULL);
+    /* It has a case for each constrained operation, and the conversions go together. */
+    bool is_constrained = strstr(facts->operation, ".constrained.");
+    g_autofree char *group = !is_constrained ? name_of_group(facts)
+                             : text_matches(facts->operation, "fpto|tofp|fpext|fptrunc")
+                                 ? g_strdup("conversions")
+                                 : text_replace(facts->operation, "(?:min|max)\\w+", "minimum");
+    return !is_constrained && find_type(facts, is_bfloat)
+               ? g_strconcat(facts->place, "bfloat", NULL)
+               : g_strconcat(facts->family ? "" : facts->place, "translator\n", group, NULL);
 }
 
 static char *target_intrinsic(const Facts *facts)
@@ -206,15 +228,26 @@ static char *target_intrinsic(const Facts *facts)
                : g_strjoin("\n", facts->place, folded, call->type ? call->type->scalar->text : "", NULL);
 }
 
-/* The reducer shortens vectors, so a length that is left is part of the cause. */
-static char *vector_length(const Facts *facts)
+/* The reducer shortens vectors, so one that is left, and that the target lacks, is the cause. */
+static char *vector_type(const Facts *facts)
 {
     if (!facts->node || !target_backend(&facts->one->target)->has_few_types) {
         return NULL;
     }
-    return find_type(facts, has_odd_length) ? g_strconcat(facts->place, "odd lengths", NULL)
-           : find_type(facts, has_one_lane) ? g_strconcat(facts->place, "one lane", NULL)
-                                            : NULL;
+    static const struct {
+        bool (*test)(const Type *type);
+        const char *name;
+    } classes[] = {{has_odd_length, "odd lengths"},
+                   {is_long, "long vectors"},
+                   {has_one_lane, "one lane"},
+                   {has_pointer_lanes, "pointer lanes"},
+                   {has_odd_lanes, "odd lanes"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++) {
+        if (find_type(facts, classes[i].test)) {
+            return g_strconcat(facts->place, classes[i].name, NULL);
+        }
+    }
+    return NULL;
 }
 
 static char *named_node(const Facts *facts)
@@ -223,8 +256,7 @@ static char *named_node(const Facts *facts)
         return NULL;
     }
     g_autofree char *node = fold_name(facts->node);
-    if (facts->family && !target_uses_global_isel(&facts->one->target) &&
-        text_has_glob(facts->family->nodes, facts->node)) {
+    if (facts->family && text_has_glob(facts->family->nodes, facts->node)) {
         return g_strjoin("\n", "expansion", facts->family->name, node, NULL);
     }
     /* Accesses are selected by what is in memory, and vector atomics apart from scalar ones. */
@@ -248,8 +280,8 @@ static char *own_message(const Facts *facts)
 
 /* The first to give a key wins. */
 static char *(*const rules[])(const Facts *facts) = {
-    missing_library, missing_expansion, crash,         broken_function, type_legalizer,
-    translator,      target_intrinsic,  vector_length, named_node,      own_message,
+    missing_library, missing_expansion, crash,       broken_function, type_legalizer,
+    translator,      target_intrinsic,  vector_type, named_node,      own_message,
 };
 
 char *cause_id(const Case *one)

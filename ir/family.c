@@ -10,8 +10,7 @@ static const Family families[] = {
      "vp.ceil vp.floor vp.*rint vp.nearbyint vp.round* vp.m??imum vp.copysign vp.is.fpclass", "vp_*",
      AUDIENCE_SCALABLE, true},
     {"Strided access", "vp.strided.*", "*vp_strided*", AUDIENCE_SCALABLE, true},
-    {"Vector-predicated permutation", "vp.reverse vp.splice", "*vp_*", AUDIENCE_SCALABLE, true},
-    {"Vector predication", "vp.*", "vp_*", AUDIENCE_SCALABLE},
+    {"Vector predication", "vp.*", "*vp_*", AUDIENCE_SCALABLE},
     {"Interleaving", "vector.*interleave*", "vector_*interleave", AUDIENCE_SCALABLE, true},
     {"Loop dependence masking", "loop.dependence.*", "loop_dependence*", AUDIENCE_SCALABLE, true},
     {"Partial reduction", "vector.partial.reduce.*", "partial_reduce*", AUDIENCE_SCALABLE, true},
@@ -23,8 +22,8 @@ static const Family families[] = {
     {"Constrained floating point", "constrained.*", "fm??imum", AUDIENCE_CPU, true},
     {"The floating-point environment", "*et.fpenv *et.fpmode ?et.rounding",
      "*et_fpenv* *et_fpmode ?et_rounding", AUDIENCE_CPU, true},
-    {"Fixed-point division", "?div.fix*", "?divrem", AUDIENCE_ALL, true},
-    {"Fixed-point multiplication", "?mul.fix*", "?mul_lohi", AUDIENCE_ALL, true},
+    {"Fixed-point division", "?div.fix*", "?divrem ?divfix*", AUDIENCE_ALL, true},
+    {"Fixed-point multiplication", "?mul.fix*", "?mul_lohi ?mulfix*", AUDIENCE_ALL, true},
     {"Carry-less multiplication", "clmul", "clmul*", AUDIENCE_ALL, true},
 };
 

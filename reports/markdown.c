@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "codegen/frames.h"
+#include "codegen/signature.h"
 #include "reports/markup.h"
 #include "reports/reproducer.h"
 #include "reports/versions.h"
@@ -11,9 +12,10 @@
 
 /* With the link and the short parts, these stay under GitHub's 65,536 characters. */
 enum {
-    IR_BYTES = 24000,
-    BLOCK_BYTES = 4000,
+    IR_BYTES = 16000,
+    BLOCK_BYTES = 3000,
     LIST_BYTES = 1000,
+    MAX_VERSIONS = 8,
 };
 
 BugReport markdown_start(const Cause *cause, const Finding *finding)
@@ -36,6 +38,8 @@ void markdown_clear(BugReport *report)
     case_free(report->one);
     g_clear_pointer(&report->results, g_ptr_array_unref);
     g_strfreev(report->variants);
+    g_clear_pointer(&report->relatives, g_ptr_array_unref);
+    g_clear_pointer(&report->operations, g_ptr_array_unref);
 }
 
 G_GNUC_PRINTF(2, 3) static void append_warning(GString *out, const char *format, ...)
@@ -100,6 +104,9 @@ static void append_reproducer(GString *out, const BugReport *report)
     g_autofree char *session = g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, is_quoted ? "" : "(",
                                                one->log, is_quoted ? "" : ")");
     markup_block(out, "console", session, BLOCK_BYTES);
+    if (text_matches(one->log, "\\bt1: ")) {
+        g_string_append(out, "(Nodes are numbered here, where a release build prints their addresses.)\n\n");
+    }
     g_autofree char *frames = one->backtrace ? frames_abridge(one->backtrace) : NULL;
     g_autofree char *name = frames_first_name(frames);
     if (name) {
@@ -134,21 +141,82 @@ static void append_list(GString *out, const char *label, const GPtrArray *values
     }
 }
 
+/* From what is stored, where the relatives were not run. */
 static void append_extent(GString *out, const BugReport *report)
 {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (gpointer)report->finding);
     g_auto(Extent) extent = cause_extent(report->is_of_cause ? report->cause : &(Cause){.findings = alone});
-    g_autoptr(GPtrArray) forms = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; extent.operations->len > 1 && i < report->cause->findings->len; i++) {
-        const Case *one = ((Finding *)report->cause->findings->pdata[i])->example;
-        g_autofree char *form = one->operation ? g_strconcat(one->operation, " ", one->types, NULL) : NULL;
-        if (form && !g_ptr_array_find_with_equal_func(forms, form, g_str_equal, NULL)) {
-            g_ptr_array_add(forms, g_steal_pointer(&form));
+    append_list(out, "- Operations: ", extent.operations);
+    append_list(out, "- Fails on: ", extent.types);
+    append_list(out, "- Targets: ", extent.targets);
+}
+
+static void append_relatives(GString *out, const GPtrArray *relatives)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; relatives && i < relatives->len; i++) {
+        g_string_append_printf(lines, "%s\n", (char *)relatives->pdata[i]);
+    }
+    if (lines->len) {
+        markup_block(
+            g_string_append(
+                out, "These fail too, each in a function of its own, and seem to share the cause:\n\n"),
+            "llvm", lines->str, BLOCK_BYTES);
+    }
+}
+
+static void append_versions(GString *out, const BugReport *report)
+{
+    g_autofree char *versions = versions_sentence(report->results);
+    if (*versions) {
+        markup_prose(g_string_append(out, "- Versions: "), versions);
+        g_string_append_c(out, '\n');
+    }
+    const Result *unable = NULL;
+    for (guint i = 0; i < MIN(report->results->len, MAX_VERSIONS); i++) {
+        const Result *result = report->results->pdata[i];
+        g_autofree char *signature = signature_of_message(result->message);
+        unable = result->kind == KIND_INVALID ? result : unable;
+        if (kind_is_failure(result->kind) && !g_str_equal(result->llvm, report->one->llvm) &&
+            (result->kind != report->one->kind ||
+             (!kind_is_silent(result->kind) && !g_str_equal(signature, report->one->signature)))) {
+            markup_prose(g_string_append(out, "  - "), result->llvm);
+            markup_code(g_string_append(out, " fails in another way: "), signature);
+            g_string_append_c(out, '\n');
         }
     }
-    append_list(out, "- Fails on: ", report->is_of_cause && forms->len > 1 ? forms : extent.types);
-    append_list(out, "- Targets: ", extent.targets);
+    if (unable) {
+        g_autofree char *reason = text_replace(unable->message, "; .*", "");
+        markup_prose(g_string_append(out, "  - "), reason);
+        g_string_append_c(out, '\n');
+    }
+}
+
+/* Without types that do not matter, and with the other operations that fail. */
+static char *title_of(const BugReport *report)
+{
+    const Case *one = report->one;
+    g_autofree char *title =
+        report->is_of_cause ? cause_retitle(report->cause->findings, one) : g_strdup(one->title);
+    const char *start = report->operations && one->operation ? strstr(title, one->operation) : NULL;
+    if (!start || start[-1] != ' ') {
+        return g_steal_pointer(&title);
+    }
+    const char *rest = start + strlen(one->operation);
+    const char *end = *rest == '.' ? rest + strcspn(rest, ": ") : rest;
+    end += *end == ' ' && g_str_has_prefix(end + 1, one->types) ? 1 + strlen(one->types) : 0;
+    /* An intrinsic's types are part of its name; an instruction's follow the whole list. */
+    const char *types = report->is_of_any_type || *rest == '.' ? end : rest;
+    GString *text = g_string_new_len(title, (report->is_of_any_type ? rest : types) - title);
+    guint count = report->operations->len;
+    if (count) {
+        g_string_append_printf(text, "%s %s%s", count > 1 ? "," : " and",
+                               (char *)report->operations->pdata[0],
+                               count > 1 ? " and related operations" : "");
+    }
+    return g_string_free(g_string_append(g_string_append(text, count && types < end ? " on" : ""), types),
+                         FALSE);
 }
 
 static void append_neighbours(GString *out, const BugReport *report)
@@ -179,14 +247,14 @@ static void append_neighbours(GString *out, const BugReport *report)
 static void append_facts(GString *out, const BugReport *report)
 {
     const Case *one = report->one;
-    g_autofree char *versions = versions_sentence(report->results);
-    if (*versions) {
-        markup_prose(g_string_append(out, "- Versions: "), versions);
-        g_string_append_c(out, '\n');
+    if (one->verdict == VERDICT_BUG) {
+        g_string_append(out, "- Expected: it compiles, or is refused with a diagnostic\n");
     }
+    append_versions(out, report);
     if (*one->pass && !text_matches(one->pass, "^Unnamed pass|^Module Verifier")) {
         markup_code(g_string_append(out, "- Pass: "), one->pass);
-        g_autofree char *name = frames_first_name(one->backtrace);
+        g_autofree char *frames = one->backtrace ? frames_abridge(one->backtrace) : NULL;
+        g_autofree char *name = frames_first_name(frames);
         g_autofree char *frame =
             one->backtrace && !name ? text_capture(one->backtrace, "\\A#0 +(\\S+)") : NULL;
         if (frame) {
@@ -195,7 +263,9 @@ static void append_facts(GString *out, const BugReport *report)
         g_string_append_c(out, '\n');
     }
     append_neighbours(out, report);
-    append_extent(out, report);
+    if (!report->relatives) {
+        append_extent(out, report);
+    }
     /* Why valid IR should compile goes without saying. */
     if (one->evidence &&
         (one->verdict != VERDICT_BUG || target_owns_intrinsic(&one->target, one->operation))) {
@@ -209,13 +279,13 @@ char *markdown_report(const BugReport *report)
 {
     const Case *one = report->one;
     GString *out = g_string_new("# ");
-    g_autofree char *title =
-        report->is_of_cause ? cause_retitle(report->cause->findings, one) : g_strdup(one->title);
+    g_autofree char *title = title_of(report);
     markup_prose(out, title);
     append_warnings(g_string_append(out, "\n\n"), report);
     append_reproducer(out, report);
     append_c(out, json_object_get(one->trials, "clang"));
     append_facts(out, report);
+    append_relatives(out, report->relatives);
     g_autofree char *link = reproducer_explorer_link(one);
     if (link) {
         g_string_append_printf(out, "Trunk was not tried; [Compiler Explorer](%s) will run it there.\n\n",

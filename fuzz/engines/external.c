@@ -42,7 +42,9 @@ static void run_engine(int socket, void *context)
     const Launch *launch = context;
     /* Out of the terminal's reach: the parent decides when a campaign stops. */
     setsid();
-    if (chdir(launch->folder) != 0 || !freopen("/dev/null", "r", stdin) || !freopen("log", "a", stdout) ||
+    int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    int log = chdir(launch->folder) == 0 ? open("log", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
+    if (input < 0 || log < 0 || dup2(input, STDIN_FILENO) < 0 || dup2(log, STDOUT_FILENO) < 0 ||
         dup2(STDOUT_FILENO, STDERR_FILENO) < 0 || fcntl(socket, F_SETFD, 0) != 0) {
         _exit(127);
     }

@@ -1,6 +1,8 @@
 #include "triage/evidence/prepare.h"
 
 #include "base/text.h"
+#include "ir/family.h"
+#include "ir/natural.h"
 #include "triage/evidence/trials.h"
 #include "triage/evidence/variants.h"
 #include "triage/investigate.h"
@@ -8,6 +10,7 @@
 
 enum {
     MAX_ATTEMPTS = 400,
+    MAX_RELATIVES = 16,
 };
 
 static Failure *fail_again(Compiler *compiler, const Case *one)
@@ -21,29 +24,54 @@ static Failure *fail_again(Compiler *compiler, const Case *one)
     return failure_new(&request, program, outcome);
 }
 
-static void try_usual_architecture(Failure *failure)
+static void try_target(Failure *failure, const Target *target)
 {
     Request request = failure->request;
-    const char *usual = target_backend(&request.target)->usual_architecture;
+    request.target = *target;
+    request.flags = COMPILE_FRESH;
+    failure_try_with(failure, request, failure->program);
+}
+
+static void try_usual_architecture(Failure *failure)
+{
+    Target target = failure->request.target;
+    const char *usual = target_backend(&target)->usual_architecture;
     if (usual) {
-        g_autofree char *triple = g_strconcat(usual, strchr(request.target.triple, '-'), NULL);
-        request.target.triple = text_intern(triple);
-        failure_try_with(failure, request, failure->program);
+        g_autofree char *triple = g_strconcat(usual, strchr(target.triple, '-'), NULL);
+        target.triple = text_intern(triple);
+        try_target(failure, &target);
     }
+}
+
+/* A target's intrinsic fails alike on types that it was never meant for, and so does what needs a routine. */
+static void make_natural(Failure *failure, const Case *one)
+{
+    for (size_t i = 0;
+         one->verdict == VERDICT_BUG && !backend_for_intrinsic(one->operation) && i < natural_edit_count;
+         i++) {
+        g_autoptr(Program) candidate = natural_edit(failure->program, i);
+        if (candidate) {
+            failure_try(failure, candidate, COMPILE_FRESH);
+        }
+    }
+}
+
+/* What needs a feature is left as it is: with fewer flags it would need more. */
+static bool can_be_reduced(const Case *one)
+{
+    return one->kind != KIND_HANG && one->verdict <= VERDICT_GAP;
 }
 
 static void reduce_again(Case *one, Failure *failure, bool is_of_cause)
 {
-    if (is_of_cause && one->kind != KIND_HANG && one->verdict <= VERDICT_GAP) {
-        try_usual_architecture(failure);
-    }
-    /* Without its features, what needs one would fail for that reason. */
-    bool is_settled = one->verdict <= VERDICT_GAP;
-    if (one->kind == KIND_HANG || !is_settled ||
-        !investigate_reduce(failure,
-                            (ReduceOptions){MAX_ATTEMPTS, .reduces_flags = true, .reduces_cpu = true})) {
+    if (!can_be_reduced(one) || !investigate_reduce(failure, (ReduceOptions){MAX_ATTEMPTS})) {
         return;
     }
+    if (is_of_cause) {
+        try_usual_architecture(failure);
+        make_natural(failure, one);
+    }
+    reduce_flags_and_cpu(failure);
     Culprit culprit = identity_find_culprit(failure);
     Case *reduced = investigate_case_of(failure, &culprit);
     reduced->title = identity_title(failure, &culprit);
@@ -73,6 +101,62 @@ Compiler *prepare_reproducer(BugReport *report, const GPtrArray *compilers)
     return NULL;
 }
 
+/* The instruction, with its flags if they differ from the reproducer's. NULL unless it fails again, and
+ * alone. */
+static char *describe_relative(Compiler *compiler, const Case *one, const Case *main, BugReport *report)
+{
+    g_autoptr(Failure) failure = can_be_reduced(one) && one->operation ? fail_again(compiler, one) : NULL;
+    if (!failure || !investigate_reduce(failure, (ReduceOptions){MAX_ATTEMPTS})) {
+        return NULL;
+    }
+    try_usual_architecture(failure);
+    if (target_backend(&one->target) == target_backend(&main->target) &&
+        !backend_for_intrinsic(one->operation)) {
+        try_target(failure, &main->target);
+    }
+    make_natural(failure, one);
+    Culprit culprit = identity_find_culprit(failure);
+    g_autofree char *flags = target_command_line(&failure->request.target);
+    g_autofree char *main_flags = target_command_line(&main->target);
+    bool has_same_flags = g_str_equal(flags, main_flags);
+    if (!culprit.instruction || (has_same_flags && g_strcmp0(culprit.operation, main->operation) == 0 &&
+                                 g_str_equal(culprit.types, main->types))) {
+        return NULL;
+    }
+    if (g_strcmp0(culprit.operation, main->operation) != 0 &&
+        !g_ptr_array_find(report->operations, culprit.operation, NULL)) {
+        g_ptr_array_add(report->operations, (gpointer)culprit.operation);
+    }
+    return g_strconcat(culprit.instruction->text, has_same_flags ? NULL : " ; ", flags, NULL);
+}
+
+/* First each finding's example, then their further cases. An everyday operation's report leaves out exotic
+ * ones. */
+static void find_relatives(BugReport *report, Compiler *compiler)
+{
+    const GPtrArray *findings = report->cause->findings;
+    report->relatives = g_ptr_array_new_with_free_func(g_free);
+    report->operations = g_ptr_array_new();
+    for (guint round = 0, tries = 0; round <= MAX_RELATIVES; round++) {
+        for (guint i = 0;
+             i < findings->len && tries < 2 * MAX_RELATIVES && report->relatives->len < MAX_RELATIVES; i++) {
+            const Finding *finding = findings->pdata[i];
+            const Case *one = !round                         ? finding->example
+                              : round <= finding->cases->len ? finding->cases->pdata[round - 1]
+                                                             : NULL;
+            if (!one || (round && one == finding->example) || one->verdict != report->one->verdict ||
+                (family_of(one->operation) && !family_of(report->one->operation))) {
+                continue;
+            }
+            tries++;
+            g_autofree char *line = describe_relative(compiler, one, report->one, report);
+            if (line && !g_ptr_array_find_with_equal_func(report->relatives, line, g_str_equal, NULL)) {
+                g_ptr_array_add(report->relatives, g_steal_pointer(&line));
+            }
+        }
+    }
+}
+
 bool prepare_evidence(BugReport *report, Compiler *own, const GPtrArray *compilers, GError **error)
 {
     Case *one = report->one;
@@ -88,11 +172,16 @@ bool prepare_evidence(BugReport *report, Compiler *own, const GPtrArray *compile
         versions_add(report->results, one->llvm, one->kind, one->message);
     }
     if (own && one->verdict <= VERDICT_GAP) {
-        Request request = oracle_request_for(own, one);
         g_autoptr(Program) program = program_parse(one->ir);
-        report->variants = variants_that_compile(&(Failure){request, program});
+        bool has_other_types = false;
+        report->variants =
+            variants_that_compile(&(Failure){oracle_request_for(own, one), program}, &has_other_types);
+        report->is_of_any_type = !has_other_types && text_has_word("i32 float ptr", one->types);
         trials_try_neighbours(own, one);
         trials_try_clang(one);
+    }
+    if (own && report->is_of_cause && can_be_reduced(one)) {
+        find_relatives(report, own);
     }
     return try_case_on_each(others, one, report->results, error) && (!own || compiler_is_sound(own, error));
 }

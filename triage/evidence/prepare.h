@@ -9,5 +9,5 @@
  * the report's case and flags once more, and returns that compiler. Otherwise the stored case stays.
  */
 Compiler *prepare_reproducer(BugReport *report, const GPtrArray *compilers);
-/* Adds the versions and, given the compiler from above, the variants and the C. */
+/* Adds the versions and, given the compiler from above, the variants, the relatives and the C. */
 bool prepare_evidence(BugReport *report, Compiler *own, const GPtrArray *compilers, GError **error);

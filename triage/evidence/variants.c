@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "codegen/target/machine.h"
 #include "generator/build/extract.h"
+#include "ir/natural.h"
 #include "ir/resize.h"
 
 #include <string.h>
@@ -20,14 +21,13 @@ static bool compiles(const Failure *failure, const Target *target, const char *i
     return outcome->kind == KIND_OK;
 }
 
-static bool compiles_with(const Failure *failure, const char *from, const char *to)
+static char *with_type(const Failure *failure, const Type *from, const Type *to)
 {
-    g_autofree char *ir = program_text(failure->program);
-    g_autofree char *escaped = g_regex_escape_string(from, -1);
-    g_autofree char *pattern = g_strdup_printf("(?<![\\w.%%@])%s(?!\\w)", escaped);
-    g_auto(GStrv) pieces = g_regex_split_simple(pattern, ir, 0, 0);
-    g_autofree char *changed = g_strjoinv(to, pieces);
-    return !g_str_equal(ir, changed) && compiles(failure, &failure->request.target, changed);
+    g_autoptr(Program) program = from == to ? NULL : natural_retype(failure->program, from, to);
+    g_autofree char *ir = program ? program_text(program) : NULL;
+    return ir && compiles(failure, &failure->request.target, ir)
+               ? g_strdup_printf("with `%s` in place of `%s`", to->text, from->text)
+               : NULL;
 }
 
 /* The distinct types of its values, in order. */
@@ -54,20 +54,17 @@ static char *with_other_element(const Failure *failure, const Type *type)
                           : scalar->bits > 8             ? "i32 i16 i64"
                                                          : "i8 i16 i32";
     g_auto(GStrv) names = g_strsplit(choices, " ", -1);
-    for (char **name = names; *name; name++) {
-        if (compiles_with(failure, scalar->text, *name)) {
-            return g_strdup_printf("with `%s` in place of `%s`", *name, scalar->text);
-        }
+    char *phrase = NULL;
+    for (char **name = names; !phrase && *name; name++) {
+        phrase = with_type(failure, scalar, type_of(*name));
     }
-    return NULL;
+    return phrase;
 }
 
 static char *with_one_member(const Failure *failure, const Type *type)
 {
     const Type *member = type_is_aggregate(type) ? type_member(type, 0) : NULL;
-    return member && compiles_with(failure, type->text, member->text)
-               ? g_strdup_printf("with `%s` in place of `%s`", member->text, type->text)
-               : NULL;
+    return member ? with_type(failure, type, member) : NULL;
 }
 
 static char *with_other_length(const Failure *failure, const Type *type)
@@ -78,9 +75,8 @@ static char *with_other_length(const Failure *failure, const Type *type)
         resize_vectors(program, type->count, lengths[i]);
         g_autofree char *ir = program_text(program);
         if (lengths[i] != 1 && compiles(failure, &failure->request.target, ir)) {
-            return lengths[i]
-                       ? g_strdup_printf("with %u lanes in place of %u", lengths[i], type->count)
-                       : g_strdup_printf("with `%s` in place of `%s`", type->element->text, type->text);
+            return lengths[i] ? g_strdup_printf("with %u lanes in place of %u", lengths[i], type->count)
+                              : g_strdup("with scalars in place of the vectors");
         }
     }
     return NULL;
@@ -88,19 +84,21 @@ static char *with_other_length(const Failure *failure, const Type *type)
 
 static char *in_other_space(const Failure *failure, const Type *type)
 {
-    unsigned space = type->scalar->address_space;
-    g_autofree char *from = g_strdup_printf("addrspace(%u)", space);
-    const char *to = space == 1 ? "addrspace(3)" : "addrspace(1)";
-    return space && compiles_with(failure, from, to) ? g_strdup_printf("with `%s` in place of `%s`", to, from)
-                                                     : NULL;
+    const Type *pointer = type->scalar;
+    bool has_choice =
+        pointer->kind == TYPE_POINTER && target_backend(&failure->request.target)->address_spaces;
+    return has_choice ? with_type(failure, pointer, type_pointer(pointer->address_space == 1 ? 3 : 1)) : NULL;
 }
 
 static char *without_qualifier(const Failure *failure)
 {
-    static const char *const words[] = {"thread_local", "volatile", "syncscope(\"singlethread\")"};
+    static const char *const words[] = {"thread_local ", "volatile ", "syncscope(\"singlethread\") "};
+    g_autofree char *ir = program_text(failure->program);
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        if (compiles_with(failure, words[i], "")) {
-            return g_strdup_printf("without `%s`", words[i]);
+        g_autoptr(GString) changed = g_string_new(ir);
+        if (g_string_replace(changed, words[i], "", 0) &&
+            compiles(failure, &failure->request.target, changed->str)) {
+            return g_strdup_printf("without `%.*s`", (int)strlen(words[i]) - 1, words[i]);
         }
     }
     return NULL;
@@ -154,7 +152,7 @@ static char *taken_apart(const Failure *failure)
     return count > 1 ? g_strdup("with each operation in a function of its own") : NULL;
 }
 
-GStrv variants_that_compile(const Failure *failure)
+GStrv variants_that_compile(const Failure *failure, bool *has_other_types)
 {
     static char *(*const by_type[])(const Failure *, const Type *) = {with_other_element, with_one_member,
                                                                       with_other_length, in_other_space};
@@ -170,6 +168,7 @@ GStrv variants_that_compile(const Failure *failure)
         }
         if (phrase) {
             g_strv_builder_add(found, phrase);
+            *has_other_types |= i < G_N_ELEMENTS(by_type);
         }
     }
     return g_strv_builder_end(found);

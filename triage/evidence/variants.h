@@ -4,4 +4,4 @@
 #include "triage/failure.h"
 
 /* Phrases that go on from "It compiles", such as "at `-O0`". Each was run. */
-GStrv variants_that_compile(const Failure *failure);
+GStrv variants_that_compile(const Failure *failure, bool *has_other_types);

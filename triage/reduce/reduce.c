@@ -221,11 +221,17 @@ static void reduce_flags(Failure *failure, Limits limits, bool reduces_cpu)
         for (guint index = 0; exists;) {
             Request request = failure->request;
             request.limits = limits;
+            request.flags = reduces_cpu ? COMPILE_FRESH : request.flags;
             const char **list = &G_STRUCT_MEMBER(const char *, &request.target, lists[i].offset);
             *list = without_item(*list, lists[i].separator, index, &exists);
             index += !exists || !failure_try_with(failure, request, failure->program);
         }
     }
+}
+
+void reduce_flags_and_cpu(Failure *failure)
+{
+    reduce_flags(failure, failure->request.limits, true);
 }
 
 void reduce_large_parts(Failure *failure)
@@ -270,6 +276,6 @@ void reduce(Failure *failure, ReduceOptions options)
         is_stuck |= !has_shrunk;
     }
     if (options.reduces_flags) {
-        reduce_flags(failure, reducer.request.limits, options.reduces_cpu);
+        reduce_flags(failure, reducer.request.limits, false);
     }
 }
