@@ -137,6 +137,6 @@ const Command command_fuzz = {
     "Without --time or --runs it goes on until Ctrl-C. Without a target it takes every GPU target, and "
     "every\n"
     "profile of --profiles.\n\nExample:\n  triage fuzz --time 8h -t amdgcn -t nvptx64",
-    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_TARGET | OPTIONS_JOBS,
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_TARGET | OPTIONS_JOBS | OPTIONS_ORACLE,
     entries,
     run};

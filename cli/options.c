@@ -8,6 +8,7 @@
 #include "codegen/target/profile.h"
 #include "triage/oracle/oracle.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -76,7 +77,7 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
           "Ignore the CPU and features that functions name"}},
         {OPTIONS_ORACLE,
          {"oracle", 0, 0, G_OPTION_ARG_STRING, (void *)&options->oracles,
-          "What to ask besides whether it compiles: validator, all or none", "LIST"}},
+          "What to ask besides whether it compiles: object, validator, verifier, all or none", "LIST"}},
         {OPTIONS_COMPILER,
          {"llvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->llvm_choices,
           "A major version, or a libLLVM (default: the newest)", "N|PATH"}},
@@ -97,8 +98,7 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
           "I/N"}},
         {OPTIONS_DATABASE,
          {"db", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options->database,
-          groups & OPTIONS_ORACLE ? "A database to use, if any" : "The database (default: triage.db)",
-          "FILE"}},
+          groups & OPTIONS_LLC ? "A database to use, if any" : "The database (default: triage.db)", "FILE"}},
         {OPTIONS_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &options->wants_json, "Print JSON"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
@@ -355,6 +355,26 @@ static GArray *choose_targets(Options *options, bool is_campaign, GError **error
     return without_repeats(chosen, overrides);
 }
 
+/* An oracle that cannot answer on some target is left out there, with a note. */
+static bool choose_oracles(const char *names, GArray *fuzz_targets, GError **error)
+{
+    unsigned wanted = 0;
+    unsigned usable = 0;
+    for (guint i = 0; i < fuzz_targets->len; i++) {
+        FuzzTarget *fuzz_target = FUZZ_TARGET(fuzz_targets, i);
+        Request request = compiler_request(fuzz_target->compiler, &fuzz_target->target);
+        oracle_choose(names, &request, NULL);
+        wanted |= request.oracles;
+        g_auto(GStrv) reasons = oracle_keep_usable(&request);
+        for (char **reason = reasons; *reason; reason++) {
+            fprintf(stderr, "%s: note: without the oracle %s\n", fuzz_target->target.name, *reason);
+        }
+        usable |= fuzz_target->oracles = request.oracles;
+    }
+    return usable == wanted || text_matches(names, "\\ball\\b") ||
+           error_set(error, "--oracle %s: one of them can be asked on none of the targets", names);
+}
+
 GArray *options_fuzz_targets(Options *options, GError **error)
 {
     g_autoptr(GArray) targets = choose_targets(options, true, error);
@@ -371,7 +391,9 @@ GArray *options_fuzz_targets(Options *options, GError **error)
         }
         g_array_append_val(fuzz_targets, fuzz_target);
     }
-    return g_steal_pointer(&fuzz_targets);
+    return fuzz_targets && (!options->oracles || choose_oracles(options->oracles, fuzz_targets, error))
+               ? g_steal_pointer(&fuzz_targets)
+               : NULL;
 }
 
 GArray *options_file_targets(Options *options, GError **error)

@@ -125,6 +125,6 @@ const Command command_sweep = {
     "Examples:\n  triage sweep -t nvptx64 --ops 'llvm.nvvm.cp.async.*'\n"
     "  triage sweep -t amdgcn --llvm 19 --matrix-only --json > old.json\n  triage sweep -t amdgcn --llvm 22 "
     "--matrix-only --baseline old.json",
-    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_TARGET | OPTIONS_JOBS,
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_TARGET | OPTIONS_JOBS | OPTIONS_ORACLE,
     entries,
     run};

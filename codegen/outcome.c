@@ -238,10 +238,26 @@ bool outcome_same(const Outcome *a, const Outcome *b)
     return g_str_equal(first, second);
 }
 
+char *outcome_objection(const Outcome *outcome)
+{
+    bool is_verifier = g_str_has_prefix(outcome->signature, "Broken ") ||
+                       g_str_has_prefix(outcome->signature, "Found N machine code");
+    g_autofree char *line =
+        is_verifier ? text_capture(outcome->log,
+                                   "\\A(?!LLVM ERROR)(?:\\*\\*\\* Bad machine code: )?(.+?)(?: \\*\\*\\*)?$")
+                    : NULL;
+    g_autofree char *opcode =
+        line ? text_capture(outcome->log, "^- instruction: .*?\\b([A-Z]\\w*[a-zA-Z]\\w*)(?![\\w:(])") : NULL;
+    g_autofree char *words = line ? signature_of_message(line) : NULL;
+    return words ? g_strconcat(words, opcode ? " (" : NULL, opcode, ")", NULL) : NULL;
+}
+
 char *outcome_symptom(const Outcome *outcome)
 {
-    return g_strdup_printf("%s|%s|%s|%s|%" G_GINT64_MODIFIER "x", outcome->oracle, kind_name(outcome->kind),
-                           outcome->pass, outcome->signature, outcome->site);
+    g_autofree char *objection = outcome_objection(outcome);
+    return g_strdup_printf("%s|%s|%s|%s|%s|%" G_GINT64_MODIFIER "x", outcome->oracle,
+                           kind_name(outcome->kind), outcome->pass, outcome->signature,
+                           objection ? objection : "", outcome->site);
 }
 
 const char *outcome_text(const Outcome *outcome)

@@ -22,6 +22,8 @@ typedef enum {
 } FailureKind;
 
 #define ORACLE_COMPILE "compile"
+/* The log of a rejection is the validator's command on this file, after a "$ ", and then what it printed. */
+#define VALIDATOR_FILE "case.out"
 
 typedef struct {
     FailureKind kind;
@@ -62,9 +64,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 Outcome *outcome_unknown_intrinsic(const char *name);
 bool outcome_is_unknown_intrinsic(const Outcome *outcome);
 
+/* What a verifier said before it gave up, normalized and for machine code with the opcode; or NULL. */
+char *outcome_objection(const Outcome *outcome);
+
 /*
- * What "the same failure" means, everywhere: oracle, kind, signature, pass and site agree. A finding is the
- * failures of one culprit that agree in the part which outlasts a build of LLVM: kind and signature.
+ * What "the same failure" means, everywhere: oracle, kind, signature, objection, pass and site agree. A
+ * finding is the failures of one culprit that agree in the part which outlasts a build of LLVM: kind and
+ * signature.
  */
 char *outcome_symptom(const Outcome *outcome);
 bool outcome_same(const Outcome *a, const Outcome *b);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "codegen/frames.h"
-#include "codegen/signature.h"
+
 #include "ir/family.h"
 #include "ir/program.h"
 
@@ -169,11 +169,11 @@ static char *crash(const Facts *facts)
 /* The error itself says only that the verifier objects; its first line says to what. */
 static char *broken_function(const Facts *facts)
 {
-    if (!g_str_has_prefix(facts->one->signature, "Broken ")) {
+    Outcome outcome = case_outcome(facts->one);
+    g_autofree char *complaint = outcome_objection(&outcome);
+    if (!complaint) {
         return NULL;
     }
-    g_autofree char *line = g_strndup(facts->one->log, strcspn(facts->one->log, "\n"));
-    g_autofree char *complaint = signature_of_message(line);
     bool is_expansion = facts->family && strstr(facts->one->log, "@llvm.");
     return g_strjoin("\n", is_expansion ? facts->operation : facts->place, complaint, NULL);
 }
@@ -275,7 +275,10 @@ static char *own_message(const Facts *facts)
         text_matches(facts->one->signature, "^unsupported lib|^Undefined external|^A call to")
             ? name_of_group(facts)
             : NULL;
-    return g_strjoin("\n", facts->place, facts->one->oracle, facts->one->signature, group, NULL);
+    /* A validator quotes the module's own names, and an assembler the whole instruction. */
+    g_autofree char *words =
+        text_replace(facts->one->signature, " near '.*|'N\\[%\\w*\\]'| <MCOperand.*", "");
+    return g_strjoin("\n", facts->place, facts->one->oracle, words, group, NULL);
 }
 
 /* The first to give a key wins. */

@@ -103,7 +103,11 @@ Case *case_from_json(const json_t *json)
 
 Outcome case_outcome(const Case *one)
 {
-    return (Outcome){one->kind, .signature = one->signature, .pass = one->pass, .oracle = one->oracle,
+    return (Outcome){one->kind,
+                     .signature = one->signature,
+                     .pass = one->pass,
+                     .log = one->log,
+                     .oracle = one->oracle,
                      .site = one->site ? g_ascii_strtoull(one->site, NULL, 16) : 0};
 }
 

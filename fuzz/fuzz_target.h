@@ -8,6 +8,7 @@ typedef struct {
     Compiler *compiler; /* borrowed */
     Target target;
     Catalogue *catalogue;
+    unsigned oracles; /* as in a Request */
 } FuzzTarget;
 
 #define FUZZ_TARGET(fuzz_targets, i) (&g_array_index(fuzz_targets, FuzzTarget, i))

@@ -1,6 +1,7 @@
 #include "fuzz/reporter.h"
 
 #include "fuzz/backlog.h"
+#include "fuzz/recheck.h"
 #include "generator/mutate/snippet.h"
 #include "triage/batch/bundled.h"
 #include "triage/investigate.h"
@@ -12,6 +13,8 @@ enum {
     YOUNG_BACKLOG_PERCENT = 10,
     BUSY_BACKLOG_PERCENT = 30,
     BACKLOG_PERCENT = 50,
+    RECHECK_PERCENT = 25, /* the further oracles' part */
+    RECHECK_BATCH = 16,
     MAX_ATTEMPTS = 400, /* one reduction must not hold a lane for long */
 };
 
@@ -23,7 +26,15 @@ struct Reporter {
     gint64 born_us;
     gint64 listened_us; /* when the backlog last had its turn */
     gint64 credit_us;   /* that it may use; negative if it has overrun */
+    Recheck *recheck;
+    gint64 recheck_us; /* that it has used */
 };
+
+static void on_recheck_failure(const RunConfig *config, const Program *program, const Outcome *failure,
+                               void *reporter)
+{
+    reporter_failure(reporter, config, program, failure);
+}
 
 Reporter *reporter_new(Lane *lane, GPtrArray *states, bool has_backlog)
 {
@@ -34,6 +45,7 @@ Reporter *reporter_new(Lane *lane, GPtrArray *states, bool has_backlog)
                            has_backlog ? backlog_new() : NULL,
                            g_get_monotonic_time(),
                            g_get_monotonic_time()};
+    reporter->recheck = recheck_new(on_recheck_failure, reporter);
     for (guint i = 0; i < states->len; i++) {
         const FuzzTarget *fuzz_target = ((TargetState *)states->pdata[i])->fuzz_target;
         if (!g_hash_table_contains(reporter->investigators, fuzz_target->compiler)) {
@@ -55,6 +67,7 @@ void reporter_free(Reporter *reporter)
 {
     g_hash_table_unref(reporter->investigators);
     g_clear_pointer(&reporter->backlog, backlog_free);
+    recheck_free(reporter->recheck);
     g_free(reporter);
 }
 
@@ -195,6 +208,7 @@ unsigned reporter_success(Reporter *reporter, const RunConfig *config, const Pro
         }
     }
     steering_note_success(STATE_VARIANT(config->state, config->variant)->steering, program, fresh->len > 0);
+    recheck_offer(reporter->recheck, config, program, fresh->len || always);
     if (fresh->len || always) {
         g_autoptr(json_t) rest = json_array();
         bool is_queued = report_slices(reporter, config, program, fresh, rest) || always;
@@ -213,8 +227,19 @@ void reporter_count(Reporter *reporter, const RunConfig *config, gint64 runs, gi
                      "invalid", (json_int_t)invalid));
 }
 
+void reporter_finish(Reporter *reporter)
+{
+    while (recheck_run(reporter->recheck, 1)) {
+    }
+}
+
 void reporter_listen(Reporter *reporter, bool is_busy)
 {
+    gint64 start_us = g_get_monotonic_time();
+    if (!reporter->backlog || reporter->recheck_us * 100 < (start_us - reporter->born_us) * RECHECK_PERCENT) {
+        recheck_run(reporter->recheck, RECHECK_BATCH);
+        reporter->recheck_us += g_get_monotonic_time() - start_us;
+    }
     if (reporter->backlog) {
         work_off_backlog(reporter, is_busy);
     }

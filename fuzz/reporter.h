@@ -26,6 +26,8 @@ unsigned reporter_success(Reporter *reporter, const RunConfig *config, const Pro
                           const GArray *hits, bool always);
 void reporter_count(Reporter *reporter, const RunConfig *config, gint64 runs, gint64 instructions,
                     gint64 invalid);
+/* At the end of a share of --runs: asks the further oracles about all that waits for them. */
+void reporter_finish(Reporter *reporter);
 /* Applies what the other lanes have learnt, and gives the backlog its share of the time: less if `is_busy`.
  */
 void reporter_listen(Reporter *reporter, bool is_busy);

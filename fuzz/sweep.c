@@ -79,7 +79,9 @@ static void divide(Sweep *sweep, const FuzzTarget *fuzz_target)
 
 static Request request_for(const FuzzTarget *fuzz_target)
 {
-    return request_hurried(compiler_request(fuzz_target->compiler, &fuzz_target->target));
+    Request request = request_hurried(compiler_request(fuzz_target->compiler, &fuzz_target->target));
+    request.oracles = fuzz_target->oracles;
+    return request;
 }
 
 static json_t *oldest_cpu(const FuzzTarget *fuzz_target, const Program *program, char *const *needs)

@@ -253,8 +253,8 @@ Print one generated module.
 	*-global-isel*, *-relocation-model=*, and further flags after *--*.
 
 *--oracle* _list_
-	What to ask besides whether it compiles: *validator*, *all* or *none*. The
-	default is what the file's ORACLE line says.
+	What to ask besides whether it compiles: *object*, *validator*, *verifier*,
+	*all* or *none*. The default is what a file's ORACLE and RUN lines say.
 
 *--override-attributes*
 	Ignore the CPU and features that a module's functions name.

@@ -101,8 +101,12 @@ static void append_reproducer(GString *out, const BugReport *report)
     }
     g_autofree char *flags = target_command_line(&one->target);
     bool is_quoted = !kind_is_silent(one->kind);
-    g_autofree char *session = g_strdup_printf("$ llc %s case.ll\n%s%s%s", flags, is_quoted ? "" : "(",
-                                               one->log, is_quoted ? "" : ")");
+    bool is_validated = g_str_has_prefix(one->log, "$ ");
+    const char *output = !is_validated                                 ? ""
+                         : target_backend(&one->target)->lacks_objects ? " -o " VALIDATOR_FILE
+                                                                       : " -filetype=obj -o " VALIDATOR_FILE;
+    g_autofree char *session = g_strdup_printf("$ llc %s case.ll%s\n%s%s%s", flags, output,
+                                               is_quoted ? "" : "(", one->log, is_quoted ? "" : ")");
     markup_block(out, "console", session, BLOCK_BYTES);
     if (text_matches(one->log, "\\bt1: ")) {
         g_string_append(out, "(Nodes are numbered here, where a release build prints their addresses.)\n\n");
@@ -248,7 +252,9 @@ static void append_facts(GString *out, const BugReport *report)
 {
     const Case *one = report->one;
     if (one->verdict == VERDICT_BUG) {
-        g_string_append(out, "- Expected: it compiles, or is refused with a diagnostic\n");
+        g_string_append(out, one->kind == KIND_BAD_OUTPUT
+                                 ? "- Expected: valid output, or a diagnostic\n"
+                                 : "- Expected: it compiles, or is refused with a diagnostic\n");
     }
     append_versions(out, report);
     if (*one->pass && !text_matches(one->pass, "^Unnamed pass|^Module Verifier")) {

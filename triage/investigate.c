@@ -149,7 +149,7 @@ Case *investigate_case_of(const Failure *failure, const Culprit *culprit)
     one->oracle = g_strdup(outcome->oracle);
     one->site = outcome->site ? g_strdup_printf("%" G_GINT64_MODIFIER "x", outcome->site) : NULL;
     one->llvm = g_strdup(compiler_version(failure->request.compiler));
-    one->target = failure->request.target;
+    one->target = oracle_target_for_llc(&failure->request.target, outcome->oracle);
     one->kind = outcome->kind;
     one->signature = g_strdup(outcome->signature);
     one->message = g_strdup(outcome->message);

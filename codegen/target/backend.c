@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const Backend backends[] = {
-    {"NVPTX", "nvptx*", "nvvm", "nvptx64", .has_one_subtarget = true, .is_gpu = true,
+    {"NVPTX", "nvptx*", "nvvm", "nvptx64", .lacks_objects = true, .has_one_subtarget = true, .is_gpu = true,
      .kernel_convention = "ptx_kernel", .address_spaces = "1 3 4 5", .constant_space = 4,
      .scopes = "block cluster device", .variants = "sm_52:+ptx60 sm_70:+ptx63 sm_90a:+ptx80 sm_100a:+ptx88",
      .level_feature = "ptx", .clang_cpu_flag = "-march", .validator = "ptxas"},
@@ -56,7 +56,7 @@ static const Backend backends[] = {
     {"M68k", "m68k", "m68k"},
     {"MSP430", "msp430", "msp430", .has_one_subtarget = true},
     {"VE", "ve", "ve", .has_one_subtarget = true},
-    {"XCore", "xcore", "xcore", .has_one_subtarget = true},
+    {"XCore", "xcore", "xcore", .lacks_objects = true, .has_one_subtarget = true},
     {"Xtensa", "xtensa", "xtensa", .variants = "esp32"},
 };
 

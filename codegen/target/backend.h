@@ -13,6 +13,7 @@ typedef struct {
     bool has_scalable_vectors;
     bool has_only_kernels;
     bool lacks_flat_memory; /* address space 0 */
+    bool lacks_objects;     /* it writes only assembly */
     bool has_only_global_isel;
     bool has_global_isel;       /* mature enough for a campaign to try */
     bool has_global_isel_at_o0; /* by default */

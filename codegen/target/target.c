@@ -200,6 +200,23 @@ GStrv target_library_flags(const Target *target)
     return g_strv_builder_end(arguments);
 }
 
+bool target_remove_flag(Target *target, const char *flag)
+{
+    if (!target->flags) {
+        return false;
+    }
+    g_auto(GStrv) flags = g_strsplit(target->flags, "\n", -1);
+    g_autoptr(GString) rest = g_string_new(NULL);
+    for (char **own = flags; *own; own++) {
+        if (!g_str_equal(*own + g_str_has_prefix(*own, "--"), flag)) {
+            g_string_append_printf(rest, "%s%s", rest->len ? "\n" : "", *own);
+        }
+    }
+    bool was_there = rest->len < strlen(target->flags);
+    target->flags = rest->len ? text_intern(rest->str) : NULL;
+    return was_there;
+}
+
 bool target_is_verbose(const Target *target)
 {
     return !target->flags || !text_matches(target->flags, "(?i)^-asm-verbose=(?:0|false)$");

@@ -49,6 +49,8 @@ char *target_command_line(const Target *target);
 /* The arguments that only libLLVM's process-wide options can express. */
 GStrv target_library_flags(const Target *target);
 
+/* Takes out a further flag, spelt with one dash. False if it is not there. */
+bool target_remove_flag(Target *target, const char *flag);
 /* Whether the assembly has comments, as it does in llc without -asm-verbose=0. */
 bool target_is_verbose(const Target *target);
 /* Drops the flags that flags.h does not allow, with a note about `origin`. */

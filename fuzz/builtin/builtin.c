@@ -350,5 +350,6 @@ bool builtin_work(const Instance *instance, GError **error)
             return false;
         }
     }
+    reporter_finish(reporter);
     return true;
 }

@@ -318,5 +318,6 @@ ServerEnd server_serve(const Instance *instance, int socket, GError **error)
             }
         }
     }
+    reporter_finish(server.reporter);
     return SERVER_DONE;
 }

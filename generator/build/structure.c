@@ -212,7 +212,7 @@ void builder_write_call(Builder *builder)
     /* An outside function is named after its signature, so that programs can share a module. */
     g_autofree char *unnamed = function_declaration(callee);
     g_autofree char *name =
-        g_strdup_printf("@%s.%08x", is_defined ? "callee" : "outside", g_str_hash(unnamed));
+        g_strdup_printf("@%s_%08x", is_defined ? "callee" : "outside", g_str_hash(unnamed));
     callee->name = text_intern(is_defined ? "@callee" : name);
     const char *target =
         !is_defined && random_percent(random, 10) ? builder_obtain_register(builder, type_of("ptr")) : NULL;

@@ -110,8 +110,7 @@ static void explain(Request request, const Source *source, const Outcome *outcom
                     char **remark)
 {
     Compiler *compiler = request.compiler;
-    /* A further oracle is slow, and is asked only once the module compiles. */
-    request.oracles = oracle_bit(outcome->oracle);
+
     request.flags = 0;
     g_autoptr(Program) full = program_parse(source->text);
     g_autoptr(Program) bare = without_debug_information(compiler, source, full);

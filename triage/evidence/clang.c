@@ -97,7 +97,10 @@ static char *run(const char *program, GStrv flags, const char *source, const Cas
 json_t *clang_reproduce(const Case *one)
 {
     g_autoptr(Program) program = program_parse(one->ir);
-    g_autofree char *source = one->kind == KIND_HANG || !one->target.triple ? NULL : c_source_of(program);
+    g_autofree char *source =
+        one->kind == KIND_HANG || !one->target.triple || g_strcmp0(one->oracle, ORACLE_COMPILE) != 0
+            ? NULL
+            : c_source_of(program);
     g_autofree char *own = g_strdup_printf("clang-%ld", strtol(one->llvm, NULL, 10));
     const char *name = !source ? NULL : version_of(own) ? own : version_of("clang") ? "clang" : NULL;
     static const char *const levels[] = {"2", "0"};

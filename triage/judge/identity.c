@@ -147,10 +147,12 @@ char *identity_id(const Failure *failure, const Culprit *culprit)
     const Outcome *outcome = failure->outcome;
     g_autoptr(GPtrArray) operations = sorted_operations(failure->program);
     g_autofree char *combination = g_strjoinv("+", (char **)operations->pdata);
+    g_autofree char *objection = outcome_objection(outcome);
     /* A type that cannot be passed fails as an argument or as a result by chance. */
     const char *what = culprit->instruction                               ? culprit->operation
                        : culprit->operation && !culprit->global           ? "signature"
                        : names_nothing(outcome->kind, outcome->signature) ? combination
+                       : objection                                        ? objection
                                                                           : "";
     g_autofree char *key = g_strdup_printf(
         "%d\n%s\n%s\n%s\n%s\n%s", SIGNATURE_SCHEME, target_backend(&failure->request.target)->name,
@@ -246,14 +248,15 @@ static char *subject_of(const Failure *failure, const Culprit *culprit)
 
 static char *short_message(const Outcome *outcome)
 {
-    /* The verifier's objection comes before its "Broken function found". */
-    g_autofree char *objection = g_str_has_prefix(outcome->message, "Broken ")
-                                     ? text_capture(outcome->log, "\\A(?!LLVM ERROR)(.+)")
-                                     : NULL;
+    g_autofree char *objection = outcome_objection(outcome);
     g_autofree char *first = text_replace(objection ? objection : outcome->message,
                                           "(?:[.!](?: .*)?|: [%t]\\d.*|: call\\b.*| \\(in function.*)$", "");
-    return g_utf8_strlen(first, -1) <= MAX_TITLE_MESSAGE ? g_steal_pointer(&first)
-                                                         : g_utf8_substring(first, 0, MAX_TITLE_MESSAGE);
+    g_autofree char *plain = text_replace(first, "^\\S+ rejects the output: (?:\\[VUID\\S+ )?", "");
+    if (g_utf8_strlen(plain, -1) <= MAX_TITLE_MESSAGE) {
+        return g_steal_pointer(&plain);
+    }
+    g_autofree char *start = g_utf8_substring(plain, 0, MAX_TITLE_MESSAGE);
+    return text_replace(start, "[ ,:]+\\S{0,20}$", "...");
 }
 
 static char *describe(const Outcome *outcome, const char *subject, bool is_combination)
@@ -285,8 +288,13 @@ static char *describe(const Outcome *outcome, const char *subject, bool is_combi
                                                             : "Out of memory",
                                *place ? " in '" : "", place, *place ? "'" : "", subject);
     default:
-        if (g_str_has_prefix(outcome->message, "Broken ")) {
-            return g_strdup_printf("Verifier error on %s: %s", subject, message);
+        if (g_str_has_prefix(outcome->log, "$ ")) {
+            return g_strdup_printf("Invalid output for %s: %s", subject, message);
+        }
+        if (text_matches(outcome->signature, "^Broken |^Found N machine code")) {
+            return g_strdup_printf("%s error on %s: %s",
+                                   *outcome->signature == 'B' ? "Verifier" : "Machine verifier", subject,
+                                   message);
         }
         return strstr(message, subject) ? g_steal_pointer(&message)
                                         : g_strdup_printf("%s: %s", subject, message);

@@ -424,6 +424,57 @@ static bool judge_scalable(const Judgement *judgement)
     return true;
 }
 
+static bool has_assembly(const Program *program)
+{
+    for (Place at = {0}; program_next(program, &at);) {
+        if (instruction_is_assembly(at.instruction)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An overloaded intrinsic takes vectors and indices that mean nothing, whereas a scalar float has a pattern.
+ */
+static bool judge_operands(const Judgement *judgement, const Instruction *call)
+{
+    if (call->type && call->type->kind == TYPE_FLOAT) {
+        return false;
+    }
+    const Target *target = &judgement->failure->request.target;
+    g_autoptr(GPtrArray) programs =
+        other_calls(judgement, call, find_intrinsic(judgement->judge, target, call->operation));
+    g_autofree char *other = call_that_compiles_here(judgement, programs);
+    if (other) {
+        rule(judgement, VERDICT_UNSUPPORTED,
+             "The intrinsic has no form for these operands, but `%s` compiles.", other);
+    }
+    return other != NULL;
+}
+
+/* It has compiled. Only what asks for an instruction by name can have asked for one that the CPU lacks. */
+static void judge_output(const Judgement *judgement, const Instruction *call)
+{
+    const Outcome *outcome = judgement->failure->outcome;
+    bool is_assembly = has_assembly(judgement->failure->program);
+    if (outcome->kind == KIND_NO_LIBCALL) {
+        rule(judgement, VERDICT_GAP, "It needs a runtime routine, which this target cannot link.");
+    } else if (((call || is_assembly) &&
+                try_needs(judgement, is_assembly ? SEARCH_USUAL : SEARCH_NEWEST, NULL)) ||
+               (call && judge_operands(judgement, call))) {
+        return;
+    } else if (is_assembly || is_refusal(outcome)) {
+        rule(judgement, VERDICT_UNSUPPORTED, "%s",
+             is_assembly ? "The inline assembly is the module's own, and LLVM only passes it on."
+                         : "The back end refuses it with a message of its own.");
+    } else {
+        rule(judgement, VERDICT_BUG, "%s",
+             outcome->kind == KIND_BAD_OUTPUT
+                 ? "Valid IR gives output that is not valid."
+                 : "The IR is valid, and the back end gives no clean diagnostic.");
+    }
+}
+
 static void judge_generic(const Judgement *judgement)
 {
     const Outcome *outcome = judgement->failure->outcome;
@@ -455,11 +506,11 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
     g_autofree char *objection = langref_objection(failure->program);
     if (objection) {
         rule(&judgement, VERDICT_UNSUPPORTED, "%s", objection);
-    } else if (outcome->kind == KIND_BAD_OUTPUT) {
-        bool is_unknown_name = outcome_is_unknown_intrinsic(outcome);
-        rule(&judgement, is_unknown_name ? VERDICT_UNSUPPORTED : VERDICT_BUG, "%s",
-             is_unknown_name ? "The IR was written for another LLVM, or the name is misspelt."
-                             : "Valid IR gives output that is not valid.");
+    } else if (outcome_is_unknown_intrinsic(outcome)) {
+        rule(&judgement, VERDICT_UNSUPPORTED,
+             "The IR was written for another LLVM, or the name is misspelt.");
+    } else if (oracle_bit(outcome->oracle)) {
+        judge_output(&judgement, call);
     } else if (call && is_on_trial(&judgement, call)) {
         judge_target_intrinsic(&judgement, call);
     } else if (owner && !call) {

@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *name;
-    /* Whether `all` includes it for this target. */
+    /* Whether `all` includes it for this target. NULL for always. */
     bool (*applies)(const Target *target);
     /* Why it cannot be asked about this target on this machine, for the caller to free; or NULL. */
     char *(*find_obstacle)(const Request *request);
@@ -18,6 +18,7 @@ typedef struct {
      * a failure should name the one at fault, or the batch is halved. KIND_INVALID means no answer.
      */
     Outcome *(*examine)(const Request *request, GBytes *module);
+    const char *flag; /* in place of the last two: the llc flag that asks the question */
 } Oracle;
 
 /* Sets the request's `oracles` from names with commas between, `all` or `none`. */
@@ -26,6 +27,11 @@ bool oracle_choose(const char *names, Request *request, GError **error);
 unsigned oracle_bit(const char *name);
 /* The request that asks about the case as it was asked when it failed. */
 Request oracle_request_for(Compiler *compiler, const Case *one);
+
+/* With the flag, if there is one, under which llc itself shows what that oracle saw. */
+Target oracle_target_for_llc(const Target *target, const char *name);
+/* Drops the oracles that give no answer about an empty function, and returns why, as "NAME: REASON". */
+GStrv oracle_keep_usable(Request *request);
 
 /* The first failure that the request's oracles see, or KIND_OK. */
 Outcome *oracle_ask_bytes(const Request *request, GBytes *module);

@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 enum {
-    TIMEOUT_MS = 120000
+    TIMEOUT_MS = 120000,
+    MAX_LINES = 6,
 };
 
 typedef struct {
@@ -53,8 +54,17 @@ static char *oldest_known_cpu(const Validator *validator, const char *unknown)
     return oldest;
 }
 
-static bool run_tool(const Validator *validator, const Outcome *compiled, const char *cpu,
-                     ProcessResult *result, GError **error)
+/* All but the file. Vulkan has rules of its own, by version. */
+static char *command_for(const Validator *validator, const Target *target, const char *cpu)
+{
+    g_autofree char *version = text_capture(target->triple, "-vulkan(1\\.\\d)");
+    bool is_vulkan = strstr(target->triple, "-vulkan");
+    return g_strconcat(validator->tool, *validator->options ? " " : "", validator->options,
+                       cpu ? " -arch=" : "", cpu ? cpu : "", is_vulkan ? " --target-env vulkan" : NULL,
+                       version ? version : "1.3", NULL);
+}
+
+static bool run_tool(const char *start, const Outcome *compiled, ProcessResult *result, GError **error)
 {
     g_autofree char *path = NULL;
     int fd = g_file_open_tmp("triage-XXXXXX", &path, error);
@@ -64,8 +74,7 @@ static bool run_tool(const Validator *validator, const Outcome *compiled, const 
     close(fd);
 
     g_autofree char *quoted = g_shell_quote(path);
-    g_autofree char *command = g_strdup_printf("%s %s %s%s %s", validator->tool, validator->options,
-                                               cpu ? "-arch=" : "", cpu ? cpu : "", quoted);
+    g_autofree char *command = g_strconcat(start, " ", quoted, NULL);
     g_auto(GStrv) argv = NULL;
     bool has_run =
         g_shell_parse_argv(command, NULL, &argv, error) &&
@@ -73,6 +82,10 @@ static bool run_tool(const Validator *validator, const Outcome *compiled, const 
                                  G_FILE_SET_CONTENTS_NONE, 0600, error) &&
         process_run(argv, NULL, TIMEOUT_MS, 0, result, error);
     g_unlink(path);
+    if (has_run) {
+        g_string_replace(g_string_append(result->errors, result->output->str), path, VALIDATOR_FILE,
+                         MAX_LINES);
+    }
     return has_run;
 }
 
@@ -98,6 +111,24 @@ static Outcome *answer(FailureKind kind, const Validator *validator, const char 
     return outcome_new(kind, message);
 }
 
+/* A routine that PTX declares and the module does not is the back end's idea, and no GPU library has it. */
+static Outcome *find_unlinkable(const char *assembly, GBytes *module)
+{
+    gsize size = 0;
+    const char *text = g_bytes_get_data(module, &size);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(text_regex("^\\.extern \\.func\\s+(?:\\([^)]*\\)\\s*)?(__\\w+)"), assembly, 0, &match);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        if (!memmem(text, size, name, strlen(name))) {
+            g_autofree char *message = g_strdup_printf(
+                "Undefined external symbol \"%s\": the output calls it, and it cannot be linked", name);
+            return outcome_new(KIND_NO_LIBCALL, message);
+        }
+    }
+    return NULL;
+}
+
 Outcome *validator_examine(const Request *request, GBytes *module)
 {
     const Validator *validator = validators;
@@ -111,17 +142,25 @@ Outcome *validator_examine(const Request *request, GBytes *module)
     if (compiled->kind != KIND_OK) {
         return g_steal_pointer(&compiled);
     }
+    Outcome *unlinkable =
+        validator->output == COMPILE_ASSEMBLY ? find_unlinkable(outcome_text(compiled), module) : NULL;
+    if (unlinkable) {
+        return unlinkable;
+    }
     g_auto(ProcessResult) result = {0};
     g_autoptr(GError) error = NULL;
     g_autofree char *cpu =
         validator->cpu_pattern ? text_capture(outcome_text(compiled), validator->cpu_pattern) : NULL;
-    bool has_run = run_tool(validator, compiled, cpu, &result, &error);
+    g_autofree char *command = command_for(validator, &request->target, cpu);
+    bool has_run = run_tool(command, compiled, &result, &error);
     g_autofree char *newer = has_run && cpu && strstr(result.errors->str, validator->lacks_cpu)
                                  ? oldest_known_cpu(validator, cpu)
                                  : NULL;
     if (newer) {
         process_result_clear(&result);
-        has_run = run_tool(validator, compiled, newer, &result, &error);
+        g_free(command);
+        command = command_for(validator, &request->target, newer);
+        has_run = run_tool(command, compiled, &result, &error);
     }
     if (!has_run || !WIFEXITED(result.status)) {
         return answer(KIND_INVALID, validator,
@@ -132,13 +171,17 @@ Outcome *validator_examine(const Request *request, GBytes *module)
     if (result.status == 0) {
         return outcome_new(KIND_OK, "");
     }
-    g_autofree char *log = g_utf8_make_valid(g_string_append(result.errors, result.output->str)->str, -1);
+    g_autofree char *log = g_utf8_make_valid(result.errors->str, -1);
     g_autofree char *message = text_capture(log, "(?:error|fatal) *: +(?:line \\d+: |\\d+: )?(.+)");
     bool is_rejection =
         message && !text_matches(message, validator->too_old) &&
         !text_matches(
             message,
             "(?i)out of memory|memory allocation|(?:could not|cannot|unable to) (?:open|create|write)");
-    return answer(is_rejection ? KIND_BAD_OUTPUT : KIND_INVALID, validator,
-                  message ? message : "it failed without a message");
+    Outcome *outcome = answer(is_rejection ? KIND_BAD_OUTPUT : KIND_INVALID, validator,
+                              message ? message : "it failed without a message");
+    g_autofree char *start = text_capture(log, "\\A((?:.*\\n?){0,4})");
+    g_free(outcome->log);
+    outcome->log = g_strdup_printf("$ %s " VALIDATOR_FILE "\n%s", command, g_strchomp(start));
+    return outcome;
 }
