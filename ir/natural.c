@@ -6,6 +6,7 @@
 static const Rewrite constants[] = {
     {"(@llvm\\.prefetch\\S*\\(.*, i32 )0\\)", "\\g<1>1)"},
     {"(@llvm\\.mem\\w+\\S*\\(.*, i\\d+ )\\d+(, i1 )", "\\g<1>16\\2"},
+    {"(@llvm\\.mem\\w+\\S*\\(.*, i1 )true\\)", "\\g<1>false)"},
 };
 
 static const char *const types[][2] = {

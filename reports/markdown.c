@@ -40,6 +40,7 @@ void markdown_clear(BugReport *report)
     g_strfreev(report->variants);
     g_clear_pointer(&report->relatives, g_ptr_array_unref);
     g_clear_pointer(&report->operations, g_ptr_array_unref);
+    g_clear_pointer(&report->types, g_ptr_array_unref);
 }
 
 G_GNUC_PRINTF(2, 3) static void append_warning(GString *out, const char *format, ...)
@@ -106,7 +107,10 @@ static void append_reproducer(GString *out, const BugReport *report)
                          : target_backend(&one->target)->lacks_objects ? " -o " VALIDATOR_FILE
                                                                        : " -filetype=obj -o " VALIDATOR_FILE;
     g_autofree char *session = g_strdup_printf("$ llc %s case.ll%s\n%s%s%s", flags, output,
-                                               is_quoted ? "" : "(", one->log, is_quoted ? "" : ")");
+                                               is_quoted                  ? ""
+                                               : one->kind == KIND_SIGNAL ? "(killed by "
+                                                                          : "(",
+                                               one->log, is_quoted ? "" : ")");
     markup_block(out, "console", session, BLOCK_BYTES);
     if (text_matches(one->log, "\\bt1: ")) {
         g_string_append(out, "(Nodes are numbered here, where a release build prints their addresses.)\n\n");
@@ -186,12 +190,16 @@ static void append_versions(GString *out, const BugReport *report)
             (result->kind != report->one->kind ||
              (!kind_is_silent(result->kind) && !g_str_equal(signature, report->one->signature)))) {
             markup_prose(g_string_append(out, "  - "), result->llvm);
-            markup_code(g_string_append(out, " fails in another way: "), signature);
+            markup_code(g_string_append(out, result->kind == KIND_DIAGNOSTIC
+                                                 ? " only refuses it with a diagnostic: "
+                                                 : " fails in another way: "),
+                        signature);
             g_string_append_c(out, '\n');
         }
     }
     if (unable) {
-        g_autofree char *reason = text_replace(unable->message, "; .*", "");
+        g_autofree char *clause = text_replace(unable->message, "; .*", "");
+        g_autofree char *reason = text_replace(clause, "^LLVM ", "The build at hand of LLVM ");
         markup_prose(g_string_append(out, "  - "), reason);
         g_string_append_c(out, '\n');
     }
@@ -210,17 +218,25 @@ static char *title_of(const BugReport *report)
     const char *rest = start + strlen(one->operation);
     const char *end = *rest == '.' ? rest + strcspn(rest, ": ") : rest;
     end += *end == ' ' && g_str_has_prefix(end + 1, one->types) ? 1 + strlen(one->types) : 0;
-    /* An intrinsic's types are part of its name; an instruction's follow the whole list. */
-    const char *types = report->is_of_any_type || *rest == '.' ? end : rest;
-    GString *text = g_string_new_len(title, (report->is_of_any_type ? rest : types) - title);
+    GString *text = g_string_new_len(title, rest - title);
     guint count = report->operations->len;
     if (count) {
         g_string_append_printf(text, "%s %s%s", count > 1 ? "," : " and",
                                (char *)report->operations->pdata[0],
                                count > 1 ? " and related operations" : "");
     }
-    return g_string_free(g_string_append(g_string_append(text, count && types < end ? " on" : ""), types),
-                         FALSE);
+    if (report->is_of_any_type || g_str_equal(one->types, "void")) {
+        rest = end;
+    } else if (count || report->types->len) {
+        g_string_append_printf(text, " on %s", one->types);
+        rest = end;
+    }
+    if (!report->is_of_any_type && report->types->len) {
+        g_string_append_printf(text, "%s %s%s", report->types->len > 1 ? "," : " and",
+                               (char *)report->types->pdata[0],
+                               report->types->len > 1 ? " and other types" : "");
+    }
+    return g_string_free(g_string_append(text, rest), FALSE);
 }
 
 static void append_neighbours(GString *out, const BugReport *report)
@@ -252,9 +268,10 @@ static void append_facts(GString *out, const BugReport *report)
 {
     const Case *one = report->one;
     if (one->verdict == VERDICT_BUG) {
-        g_string_append(out, one->kind == KIND_BAD_OUTPUT
-                                 ? "- Expected: valid output, or a diagnostic\n"
-                                 : "- Expected: it compiles, or is refused with a diagnostic\n");
+        g_string_append(
+            out, one->kind == KIND_BAD_OUTPUT
+                     ? "- Expected: valid output, or a diagnostic\n"
+                     : "- Expected: it compiles, or gets an ordinary diagnostic in place of an abort\n");
     }
     append_versions(out, report);
     if (*one->pass && !text_matches(one->pass, "^Unnamed pass|^Module Verifier")) {

@@ -12,6 +12,7 @@ typedef struct {
     GStrv variants;        /* phrases that go on from "It compiles"; may be NULL */
     GPtrArray *relatives;  /* the cause's other instructions, as run; NULL if they were not */
     GPtrArray *operations; /* of those, but for the reproducer's; interned */
+    GPtrArray *types;      /* likewise, for the reproducer's own operation */
     bool is_of_any_type;   /* it has the plainest types, and no others were found to compile */
     bool did_not_repeat;   /* an LLVM of the case's own version did not fail as stored */
 } BugReport;

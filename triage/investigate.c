@@ -247,7 +247,8 @@ static const char *known_finding(const Investigator *investigator, const Failure
                                  const Instruction *lone)
 {
     const Outcome *outcome = failure->outcome;
-    g_autofree char *words = g_ascii_strdown(outcome->signature, -1);
+    g_autofree char *words = g_strchomp(g_strdelimit(g_ascii_strdown(outcome->signature, -1), "!", ' '));
+    words[strlen(words) - g_str_has_suffix(words, ".")] = '\0';
     const char *name = lone->operation + (g_str_has_prefix(lone->operation, "llvm.") ? strlen("llvm.") : 0);
     if (!investigator->findings || g_str_has_suffix(words, name) ||
         target_owns_intrinsic(&failure->request.target, lone->operation)) {

@@ -34,6 +34,7 @@ static const struct {
     {"?cmp", "$0 $P $1"},
     {"select", "$0 ? $1 : $2"},
     {"freeze", "$0"},
+    {"alloca", "($T)__builtin_alloca($0)"},
     {"extractelement", "$0[$1]"},
     {"insertelement", "($0[$2] = $1, $0)"},
     {"getelementptr", "(void *)((char *)$0 + $1)"},

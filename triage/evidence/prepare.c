@@ -127,6 +127,10 @@ static char *describe_relative(Compiler *compiler, const Case *one, const Case *
         !g_ptr_array_find(report->operations, culprit.operation, NULL)) {
         g_ptr_array_add(report->operations, (gpointer)culprit.operation);
     }
+    if (g_strcmp0(culprit.operation, main->operation) == 0 && !g_str_equal(culprit.types, main->types) &&
+        !g_ptr_array_find(report->types, culprit.types, NULL)) {
+        g_ptr_array_add(report->types, (gpointer)culprit.types);
+    }
     return g_strconcat(culprit.instruction->text, has_same_flags ? NULL : " ; ", flags, NULL);
 }
 
@@ -137,6 +141,7 @@ static void find_relatives(BugReport *report, Compiler *compiler)
     const GPtrArray *findings = report->cause->findings;
     report->relatives = g_ptr_array_new_with_free_func(g_free);
     report->operations = g_ptr_array_new();
+    report->types = g_ptr_array_new();
     for (guint round = 0, tries = 0; round <= MAX_RELATIVES; round++) {
         for (guint i = 0;
              i < findings->len && tries < 2 * MAX_RELATIVES && report->relatives->len < MAX_RELATIVES; i++) {

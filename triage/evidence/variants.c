@@ -75,8 +75,10 @@ static char *with_other_length(const Failure *failure, const Type *type)
         resize_vectors(program, type->count, lengths[i]);
         g_autofree char *ir = program_text(program);
         if (lengths[i] != 1 && compiles(failure, &failure->request.target, ir)) {
-            return lengths[i] ? g_strdup_printf("with %u lanes in place of %u", lengths[i], type->count)
-                              : g_strdup("with scalars in place of the vectors");
+            return lengths[i]
+                       ? g_strdup_printf("with %u lanes in place of %u", lengths[i], type->count)
+                       : g_strdup_printf("with `%s` in place of `%s`%s", type->element->text, type->text,
+                                         failure_lone_instruction(failure) ? "" : ", and so on");
         }
     }
     return NULL;

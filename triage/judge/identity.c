@@ -229,6 +229,10 @@ static char *subject_of(const Failure *failure, const Culprit *culprit)
     if (instruction && g_str_has_prefix(instruction->operation, "llvm.")) {
         return g_strdup(instruction->callee + 1);
     }
+    if (instruction && instruction_is(instruction, "alloca") && instruction->operand_count &&
+        instruction_operand_is_register(instruction, 0)) {
+        return g_strdup("a dynamic stack allocation");
+    }
     if (instruction && instruction_is_assembly(instruction)) {
         return g_strdup("inline assembly");
     }

@@ -213,7 +213,8 @@ static void reduce_flags(Failure *failure, Limits limits, bool reduces_cpu)
                  {offsetof(Target, cpu), " "}};
     /* A verdict is sought from the PTX version on, and a GPU's default CPU is one that nobody has. */
     const Backend *backend = target_backend(&failure->request.target);
-    size_t kept = depends_on_features(failure) || (backend->level_feature && !reduces_cpu)
+    bool may_be_gated = !reduces_cpu || failure->outcome->kind != KIND_FATAL;
+    size_t kept = (may_be_gated && depends_on_features(failure)) || (backend->level_feature && !reduces_cpu)
                       ? 2
                       : !reduces_cpu || backend->is_gpu;
     for (size_t i = 0; i < G_N_ELEMENTS(lists) - kept; i++) {
