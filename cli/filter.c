@@ -114,14 +114,15 @@ static bool is_wanted(const Finding *finding)
 {
     const Case *best = finding_best(finding);
     bool has_target = false;
+    bool has_operation = false;
     for (guint i = 0; i < finding->cases->len; i++) {
         const Target *target = &((Case *)finding->cases->pdata[i])->target;
+        has_operation |= passes(operations, ((Case *)finding->cases->pdata[i])->operation);
         has_target = has_target || passes(targets, target->name) || passes(targets, "all") ||
                      (target_backend(target)->is_gpu && passes(targets, "gpu"));
     }
     return has_target && passes(verdicts, verdict_name(best->verdict)) &&
-           passes(kinds, kind_name(best->kind)) && passes(states, finding->state) &&
-           passes(operations, best->operation);
+           passes(kinds, kind_name(best->kind)) && passes(states, finding->state) && has_operation;
 }
 
 GPtrArray *filter_load_findings(Store *store, GError **error)

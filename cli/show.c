@@ -20,14 +20,24 @@ static const GOptionEntry entries[] = {
     {0},
 };
 
-/* Those of --llvm and the newest installed, or else all that are installed. It borrows them. */
-static GPtrArray *choose_compilers(Options *options, Trials *trials, GError **error)
+static bool has_result(const GPtrArray *results, const Compiler *compiler)
+{
+    for (guint i = 0; i < results->len; i++) {
+        if (g_str_equal(((Result *)results->pdata[i])->llvm, compiler_version(compiler))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* All that are installed; or those of --llvm, the newest and those with a stored result. It borrows them. */
+static GPtrArray *choose_compilers(Options *options, Trials *trials, const GPtrArray *results, GError **error)
 {
     GPtrArray *compilers =
         options->llvm_choices ? options_compilers(options, NULL, error) : g_ptr_array_new();
     const GPtrArray *installed = trials_installed(trials);
     for (guint i = 0; compilers && i < installed->len; i++) {
-        if (!options->llvm_choices || i + 1 == installed->len) {
+        if (!options->llvm_choices || i + 1 == installed->len || has_result(results, installed->pdata[i])) {
             options_set_limits(options, installed->pdata[i]);
             g_ptr_array_add(compilers, installed->pdata[i]);
         }
@@ -65,7 +75,10 @@ static ExitStatus run(Options *options, GError **error)
     g_autoptr(GPtrArray) findings =
         store ? rank_load_cause(store, options->operands[0], &named, error) : NULL;
     g_autoptr(Trials) trials = trials_new();
-    g_autoptr(GPtrArray) compilers = findings ? choose_compilers(options, trials, error) : NULL;
+    g_autoptr(GPtrArray) compilers =
+        findings ? choose_compilers(options, trials, (named ? named : (Finding *)findings->pdata[0])->results,
+                                    error)
+                 : NULL;
     if (!compilers) {
         return EXIT_ERROR;
     }

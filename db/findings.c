@@ -6,6 +6,12 @@
 
 #include <string.h>
 
+/*
+ * A cause's mark and note are copied under this key for each of its findings. So they stay with one that a
+ * merge moves to another cause, but not with one whose verdict has become graver.
+ */
+#define COPY_KEY "id || substr(cause_rank, 1, 1)"
+
 /* Microseconds, so that a mark and a sighting in one second keep their order. */
 static json_int_t now(void)
 {
@@ -49,9 +55,10 @@ bool findings_add_case(Store *store, const Case *one, const char *campaign, bool
                      "  :signature, :message, :pass, :log, :backtrace, :operation, :ir, :size, :flaky,"
                      "  :verdict, :needs, :evidence, :fallback, :oracle, :site, :trials) "
                      "ON CONFLICT DO UPDATE SET (site, target, title, message, pass, log, backtrace, ir,"
-                     "  size, flaky, verdict, needs, evidence, fallback, trials) = (:site, :target, :title,"
-                     "  :message, :pass, :log, :backtrace, :ir, :size, :flaky, :verdict, :needs,"
-                     "  :evidence, :fallback, coalesce(:trials, trials)) "
+                     "  size, flaky, verdict, needs, evidence, fallback, operation, signature, kind, oracle,"
+                     "  trials) = (:site, :target, :title, :message, :pass, :log, :backtrace, :ir, :size,"
+                     "  :flaky, :verdict, :needs, :evidence, :fallback, :operation, :signature, :kind,"
+                     "  :oracle, coalesce(:trials, iif(ir = :ir, trials, NULL))) "
                      "WHERE (excluded.rank, excluded.ir, :trials ISNULL) < (rank, ir, trials ISNULL)",
                      case_to_json(one), error) &&
            sql_write(store, "REPLACE INTO sightings VALUES (:id, :llvm, :now)",
@@ -101,7 +108,7 @@ bool findings_mark(Store *store, const char *id, const char *state, const char *
     return sql_write(store,
                      "UPDATE findings SET state = :state, fixed_in = :fixed_in,"
                      "  marked = max(:now, marked + 1, last_seen + 1, coalesce("
-                     "    (SELECT marked + 1 FROM cause_marks WHERE cause = findings.cause), 0)) "
+                     "    (SELECT max(marked) + 1 FROM cause_marks WHERE key IN (cause, " COPY_KEY ")), 0)) "
                      "WHERE id = :id",
                      json_incref(values), error) &&
            sql_write(store, "UPDATE notes SET replaced = 1 WHERE finding = :id AND :note NOTNULL",
@@ -115,17 +122,17 @@ bool findings_mark(Store *store, const char *id, const char *state, const char *
 bool findings_mark_cause(Store *store, const char *cause, const char *state, const char *note,
                          const char *fixed_in, GError **error)
 {
-    /* The findings get copies, which stay with one that moves to another cause. */
     static const char *const steps[] = {
-        ("REPLACE INTO cause_marks SELECT :cause, max(:now, max(marked) + 1, max(last_seen) + 1, coalesce("
-         "  (SELECT marked + 1 FROM cause_marks WHERE cause = :cause), 0)), :state, :fixed_in "
+        ("REPLACE INTO cause_marks SELECT :cause, max(:now, max(marked) + 1, max(last_seen) + 1,"
+         "  (SELECT coalesce(max(marked), 0) + 1 FROM cause_marks)), :state, :fixed_in "
          "FROM findings WHERE cause = :cause"),
-        ("UPDATE findings SET (marked, state, fixed_in) ="
-         "  (SELECT marked, state, fixed_in FROM cause_marks WHERE cause = :cause) WHERE cause = :cause"),
-        ("UPDATE notes SET replaced = 1 WHERE :note NOTNULL"
-         "  AND (noted, note) IN (SELECT noted, note FROM notes WHERE finding = :cause)"),
-        ("REPLACE INTO notes SELECT id, marked, :note, 0 FROM findings WHERE cause = :cause AND :note != '' "
-         "UNION SELECT cause, marked, :note, 0 FROM cause_marks WHERE cause = :cause AND :note != ''"),
+        ("REPLACE INTO cause_marks SELECT " COPY_KEY ", m.marked, m.state, m.fixed_in "
+         "FROM findings JOIN cause_marks AS m ON key = cause WHERE cause = :cause"),
+        ("UPDATE notes SET replaced = 1 WHERE :note NOTNULL AND (finding = :cause"
+         "  OR finding IN (SELECT " COPY_KEY " FROM findings WHERE cause = :cause))"),
+        ("REPLACE INTO notes SELECT key, marked, :note, 0 FROM cause_marks WHERE :note != '' AND (key = "
+         ":cause"
+         "  OR key IN (SELECT " COPY_KEY " FROM findings WHERE cause = :cause))"),
     };
     g_autoptr(json_t) values = json_pack("{s:s, s:s, s:o, s:o, s:I}", "cause", cause, "state", state, "note",
                                          json_text(note), "fixed_in", json_text(fixed_in), "now", now());
@@ -216,7 +223,7 @@ static GPtrArray *load(Store *store, const char *id, const char *cause, GError *
         "SELECT id, cause, first_seen, last_seen, first_campaign, own.marked,"
         "  iif(fix.llvm ISNULL, state, 'fixed') AS state, coalesce(fix.llvm, fixed_in) AS fixed_in,"
         "  coalesce((SELECT group_concat(note, char(10)) FROM (SELECT note FROM notes"
-        "    WHERE finding IN (id, cause) AND NOT replaced"
+        "    WHERE finding IN (id, cause, " COPY_KEY ") AND NOT replaced"
         "    GROUP BY note ORDER BY min(noted), note)),"
         "    'compiles on LLVM ' || fix.llvm) AS note,"
         "  (SELECT sum(count) FROM counts WHERE finding = id) AS count,"
@@ -224,10 +231,11 @@ static GPtrArray *load(Store *store, const char *id, const char *cause, GError *
         "    WHERE finding = own.id AND command = 'check') AS from_module,"
         "  (SELECT max(seen) FROM sightings WHERE finding = id AND seen > coalesce(found, own.marked)"
         "   AND llvm >= coalesce(fix.llvm, fixed_in) COLLATE version) AS returned "
-        "FROM (SELECT id, f.cause, first_seen, last_seen, first_campaign,"
+        "FROM (SELECT id, cause, cause_rank, first_seen, last_seen, first_campaign,"
         "    coalesce(c.marked, f.marked) AS marked, coalesce(c.state, f.state) AS state,"
-        "    iif(c.cause ISNULL, f.fixed_in, c.fixed_in) AS fixed_in"
-        "  FROM findings AS f LEFT JOIN cause_marks AS c ON c.cause = f.cause AND c.marked > f.marked"
+        "    iif(c.key ISNULL, f.fixed_in, c.fixed_in) AS fixed_in"
+        "  FROM findings AS f LEFT JOIN cause_marks AS c ON c.marked > f.marked AND c.key = (SELECT key"
+        "    FROM cause_marks WHERE key IN (cause, " COPY_KEY ") ORDER BY marked DESC, key LIMIT 1)"
         "  WHERE id IN " CHOSEN ") AS own "
         "LEFT JOIN fixes AS fix ON (fix.finding, fix.marked) = (id, own.marked)"
         "  AND state IN ('new', 'reported') "

@@ -29,7 +29,7 @@ static const struct {
      "UPDATE findings SET (cause_rank, cause) = (:cause_rank, :cause) "
      "WHERE id = :id AND (:cause_rank, :cause) < (cause_rank, cause)"},
     {"SELECT * FROM cause_marks",
-     "INSERT INTO cause_marks VALUES (:cause, :marked, :state, :fixed_in) "
+     "INSERT INTO cause_marks VALUES (:key, :marked, :state, :fixed_in) "
      "ON CONFLICT DO UPDATE SET (marked, state, fixed_in) = (:marked, :state, :fixed_in) "
      "WHERE (:marked, :state, quote(:fixed_in)) > (marked, state, quote(fixed_in))"},
     {"SELECT * FROM notes",

@@ -99,7 +99,7 @@ const char *const schema_steps[] = {
     "  WHERE id IN (SELECT finding FROM cases);\n"
     "CREATE INDEX findings_by_cause ON findings (cause);\n"
     "CREATE TABLE cause_marks (\n"
-    "  cause TEXT PRIMARY KEY, marked INTEGER NOT NULL, state TEXT NOT NULL, fixed_in TEXT);\n"
+    "  key TEXT PRIMARY KEY, marked INTEGER NOT NULL, state TEXT NOT NULL, fixed_in TEXT);\n"
     "ALTER TABLE cases ADD COLUMN trials TEXT;\n",
 };
 

@@ -25,7 +25,7 @@ static const char *const types[][2] = {
     {"double", "float"},
 };
 
-const size_t natural_edit_count = 1 + G_N_ELEMENTS(constants) + G_N_ELEMENTS(types);
+const size_t natural_edit_count = 2 + G_N_ELEMENTS(constants) + G_N_ELEMENTS(types);
 
 static char *replace_between(const char *text, const char *before, const char *from, const char *after,
                              const char *to)
@@ -72,11 +72,45 @@ static Program *separate_arguments(const Program *original)
     return NULL;
 }
 
+bool natural_has_unused_result(const Program *program)
+{
+    g_autoptr(GHashTable) used = NULL;
+    for (Place at = {0}; program_next(program, &at);) {
+        if (!at.block_index && !at.index) {
+            g_clear_pointer(&used, g_hash_table_unref);
+            used = edit_used_names(at.function);
+        }
+        if (at.instruction->name && !instruction_is_atomic(at.instruction) && used &&
+            !g_hash_table_contains(used, at.instruction->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Program *return_last_value(const Program *original)
+{
+    g_autoptr(Program) program = program_copy(original);
+    Function *function = program->functions->len == 1 ? PROGRAM_FUNCTION(program, 0) : NULL;
+    Block *block = function && function->blocks->len == 1 ? FUNCTION_BLOCK(function, 0) : NULL;
+    guint count = block ? block->instructions->len : 0;
+    const Instruction *last = count > 1 ? BLOCK_INSTRUCTION(block, count - 2) : NULL;
+    if (!last || !last->name || !last->type || function->result->kind != TYPE_VOID ||
+        edit_is_kernel(function)) {
+        return NULL;
+    }
+    g_autofree char *text = g_strdup_printf("ret %s %s", last->type->text, last->name);
+    function->result = last->type;
+    block_replace(block, count - 1, instruction_new(NULL, text, program->scope));
+    return g_steal_pointer(&program);
+}
+
 Program *natural_edit(const Program *program, size_t index)
 {
-    if (index-- == 0) {
-        return separate_arguments(program);
+    if (index < 2) {
+        return (index ? return_last_value : separate_arguments)(program);
     }
+    index -= 2;
     if (index >= G_N_ELEMENTS(constants)) {
         const char *const *pair = types[index - G_N_ELEMENTS(constants)];
         /* Atomics belong in memory that threads share. */

@@ -86,10 +86,11 @@ static void append_reproducer(GString *out, const BugReport *report)
     const Case *one = report->one;
     g_autofree char *ir = case_file_text(one);
     markup_prose(g_string_append(out, "LLVM "), one->llvm);
-    g_string_append(out, one->kind == KIND_HANG         ? " hangs"
-                         : one->kind == KIND_BAD_OUTPUT ? " writes invalid output"
-                         : kind_is_crash(one->kind)     ? " crashes"
-                                                        : " fails");
+    g_string_append(out, report->did_not_repeat || one->is_flaky ? " once failed"
+                         : one->kind == KIND_HANG                ? " hangs"
+                         : one->kind == KIND_BAD_OUTPUT          ? " writes invalid output"
+                         : kind_is_crash(one->kind)              ? " crashes"
+                                                                 : " fails");
     if (strlen(ir) < IR_BYTES / 2) {
         markup_block(g_string_append(out, " on this IR, which passes the verifier (`case.ll`):\n\n"), "llvm",
                      ir, IR_BYTES);
@@ -211,8 +212,11 @@ static char *title_of(const BugReport *report)
     const Case *one = report->one;
     g_autofree char *title =
         report->is_of_cause ? cause_retitle(report->cause->findings, one) : g_strdup(one->title);
-    const char *start = report->operations && one->operation ? strstr(title, one->operation) : NULL;
-    if (!start || start[-1] != ' ') {
+    const char *verb = strstr(title, "Cannot select");
+    const char *start = report->operations && one->operation
+                            ? strstr(verb ? verb + strlen("Cannot select") : title, one->operation)
+                            : NULL;
+    if (!start || start == title || start[-1] != ' ') {
         return g_steal_pointer(&title);
     }
     const char *rest = start + strlen(one->operation);
@@ -225,7 +229,7 @@ static char *title_of(const BugReport *report)
                                (char *)report->operations->pdata[0],
                                count > 1 ? " and related operations" : "");
     }
-    if (report->is_of_any_type || g_str_equal(one->types, "void")) {
+    if (report->is_of_any_type || rest == end) {
         rest = end;
     } else if (count || report->types->len) {
         g_string_append_printf(text, " on %s", one->types);

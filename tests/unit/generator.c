@@ -161,7 +161,7 @@ static void test_variety(Fixture *fixture, gconstpointer data)
                                          "switch ",
                                          "phi ",
                                          "alloca ",
-                                         "@outside.",
+                                         "@outside_",
                                          "@callee",
                                          "addrspace(3) global",
                                          "ptx_kernel",

@@ -1,6 +1,7 @@
 #include "triage/evidence/prepare.h"
 
 #include "base/text.h"
+#include "codegen/signature.h"
 #include "ir/family.h"
 #include "ir/natural.h"
 #include "triage/evidence/trials.h"
@@ -16,7 +17,10 @@ enum {
 static Failure *fail_again(Compiler *compiler, const Case *one)
 {
     g_autoptr(Outcome) outcome = try_case(compiler, one);
-    if (outcome->kind != one->kind || !g_str_equal(outcome->signature, one->signature)) {
+    /* Release 0.1.0 could keep the signature of a case that a smaller one had replaced. */
+    g_autofree char *own = signature_of_message(one->message);
+    if (outcome->kind != one->kind ||
+        (!g_str_equal(outcome->signature, one->signature) && !g_str_equal(outcome->signature, own))) {
         return NULL;
     }
     Request request = oracle_request_for(compiler, one);
@@ -94,7 +98,12 @@ Compiler *prepare_reproducer(BugReport *report, const GPtrArray *compilers)
         g_autoptr(Failure) failure = fail_again(compilers->pdata[i], report->one);
         report->did_not_repeat = !failure;
         if (failure) {
+            g_autofree char *stored = case_file_text(report->one);
             reduce_again(report->one, failure, report->is_of_cause);
+            g_autofree char *shown = case_file_text(report->one);
+            if (!g_str_equal(stored, shown)) {
+                g_ptr_array_set_size(report->results, 0);
+            }
             return compilers->pdata[i];
         }
     }
@@ -173,7 +182,9 @@ bool prepare_evidence(BugReport *report, Compiler *own, const GPtrArray *compile
             g_ptr_array_add(others, compilers->pdata[i]);
         }
     }
-    if (!one->is_flaky) {
+    if (report->did_not_repeat) {
+        g_ptr_array_set_size(report->results, 0);
+    } else if (!one->is_flaky) {
         versions_add(report->results, one->llvm, one->kind, one->message);
     }
     if (own && one->verdict <= VERDICT_GAP) {

@@ -69,16 +69,21 @@ static char *with_one_member(const Failure *failure, const Type *type)
 
 static char *with_other_length(const Failure *failure, const Type *type)
 {
+    g_autoptr(GPtrArray) types = types_of(failure->program);
+    bool is_only_vector = true;
+    for (guint i = 0; i < types->len; i++) {
+        is_only_vector &= types->pdata[i] == type || !type_is_vector(types->pdata[i]);
+    }
     unsigned lengths[] = {1U << g_bit_storage(type->count), 1U << g_bit_storage(type->count) >> 2, 4, 0};
     for (size_t i = 0; type_is_vector(type) && !type->is_scalable && i < G_N_ELEMENTS(lengths); i++) {
         g_autoptr(Program) program = program_copy(failure->program);
         resize_vectors(program, type->count, lengths[i]);
         g_autofree char *ir = program_text(program);
         if (lengths[i] != 1 && compiles(failure, &failure->request.target, ir)) {
-            return lengths[i]
-                       ? g_strdup_printf("with %u lanes in place of %u", lengths[i], type->count)
-                       : g_strdup_printf("with `%s` in place of `%s`%s", type->element->text, type->text,
-                                         failure_lone_instruction(failure) ? "" : ", and so on");
+            return lengths[i] ? g_strdup_printf("with %u lanes in place of %u", lengths[i], type->count)
+                   : is_only_vector
+                       ? g_strdup_printf("with `%s` in place of `%s`", type->element->text, type->text)
+                       : g_strdup_printf("with scalars in place of the vectors of %u lanes", type->count);
         }
     }
     return NULL;

@@ -4,6 +4,7 @@
 #include "db/cause_id.h"
 #include "db/findings.h"
 #include "ir/family.h"
+#include "ir/natural.h"
 #include "reports/versions.h"
 #include "triage/judge/usage.h"
 
@@ -172,13 +173,14 @@ static void weigh_target(Tally *tally, const Case *one)
     }
 }
 
-static void weigh_versions(Tally *tally, const GPtrArray *results)
+static void weigh_versions(Tally *tally, const GPtrArray *results, const Program *program)
 {
     const Result *fix = versions_fix(results);
     g_autofree char *sentence = versions_sentence(results);
     if (fix) {
         weigh(tally, -80, "LLVM %s compiles it.", fix->llvm);
-    } else if (finding_is_regression(&(Finding){.results = (GPtrArray *)results})) {
+    } else if (finding_is_regression(&(Finding){.results = (GPtrArray *)results}) &&
+               !natural_has_unused_result(program)) {
         weigh(tally, 20, "It %s.", sentence);
     }
 }
@@ -199,9 +201,9 @@ static int weigh_case(const Case *one, const GPtrArray *known, GPtrArray *reason
         versions_add(results, result->llvm, result->kind, "");
     }
     weigh_verdict(&tally, one);
-    weigh_versions(&tally, results);
+    g_autoptr(Program) program = program_parse(one->ir);
+    weigh_versions(&tally, results, program);
     if (one->verdict <= VERDICT_GAP) {
-        g_autoptr(Program) program = program_parse(one->ir);
         weigh_usage(&tally, one, program);
         weigh_shape(&tally, one, program);
         weigh_target(&tally, one);
