@@ -216,7 +216,10 @@ static char *title_of(const BugReport *report)
     const char *start = report->operations && one->operation
                             ? strstr(verb ? verb + strlen("Cannot select") : title, one->operation)
                             : NULL;
-    if (!start || start == title || start[-1] != ' ') {
+    /* Where the operation is only a word of LLVM's message, that message is not the relatives'. */
+    g_autofree char *before = start ? g_strndup(title, start - title) : NULL;
+    if (!before ||
+        !text_matches(before, "(?:\\]|Cannot select|Cannot legalize| on|routine for|output for) \\z")) {
         return g_steal_pointer(&title);
     }
     const char *rest = start + strlen(one->operation);
