@@ -76,6 +76,13 @@ Extent cause_extent(const Cause *cause)
     return extent;
 }
 
+Extent finding_extent(const Finding *finding)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, (gpointer)finding);
+    return cause_extent(&(Cause){.findings = alone});
+}
+
 void extent_clear(Extent *extent)
 {
     g_ptr_array_unref(extent->operations);

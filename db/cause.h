@@ -25,6 +25,7 @@ typedef struct {
 } Extent;
 
 Extent cause_extent(const Cause *cause);
+Extent finding_extent(const Finding *finding);
 void extent_clear(Extent *extent);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Extent, extent_clear)
 

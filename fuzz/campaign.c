@@ -97,7 +97,7 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
         return false;
     }
     g_array_index(campaign->findings, guint, state->index) += is_new;
-    if (is_new && one->verdict == VERDICT_BUG && rank_is_high(rank_case(one, NULL)) &&
+    if (is_new && one->verdict == VERDICT_BUG && rank_is_high(rank_case(one)) &&
         g_hash_table_add(campaign->announced, cause_id(one))) {
         progress_announce("bug %s %s", one->id, one->title);
     }

@@ -10,9 +10,7 @@
 
 static json_t *targets_of(const Finding *finding)
 {
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, (gpointer)finding);
-    g_auto(Extent) extent = cause_extent(&(Cause){.findings = alone});
+    g_auto(Extent) extent = finding_extent(finding);
     return json_from_strv((GStrv)extent.targets->pdata);
 }
 

@@ -153,9 +153,8 @@ static void append_list(GString *out, const char *label, const GPtrArray *values
 /* From what is stored, where the relatives were not run. */
 static void append_extent(GString *out, const BugReport *report)
 {
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, (gpointer)report->finding);
-    g_auto(Extent) extent = cause_extent(report->is_of_cause ? report->cause : &(Cause){.findings = alone});
+    g_auto(Extent) extent =
+        report->is_of_cause ? cause_extent(report->cause) : finding_extent(report->finding);
     append_list(out, "- Operations: ", extent.operations);
     append_list(out, "- Fails on: ", extent.types);
     append_list(out, "- Targets: ", extent.targets);

@@ -118,13 +118,13 @@ static void try_versions(Trials *trials, Case *one)
 
 void trials_run(Trials *trials, Compiler *compiler, Case *one)
 {
-    int score = one->verdict == VERDICT_BUG && one->kind != KIND_HANG ? rank_case(one, NULL) : 0;
+    int score = one->verdict == VERDICT_BUG && one->kind != KIND_HANG ? rank_case(one) : 0;
     if (score <= GPOINTER_TO_INT(g_hash_table_lookup(trials->scores, one->id))) {
         return;
     }
     g_hash_table_insert(trials->scores, g_strdup(one->id), GINT_TO_POINTER(score));
     trials_try_neighbours(compiler, one);
-    if (rank_is_promising(rank_case(one, NULL))) {
+    if (rank_is_promising(rank_case(one))) {
         trials_try_clang(one);
         try_versions(trials, one);
     }

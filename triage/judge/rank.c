@@ -211,9 +211,9 @@ static int weigh_case(const Case *one, const GPtrArray *known, GPtrArray *reason
     return tally.score;
 }
 
-int rank_case(const Case *one, GPtrArray *reasons)
+int rank_case(const Case *one)
 {
-    return weigh_case(one, NULL, reasons);
+    return weigh_case(one, NULL, NULL);
 }
 
 bool rank_is_high(int score)

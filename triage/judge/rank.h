@@ -4,8 +4,8 @@
 #include "db/cause.h"
 #include "db/store.h"
 
-/* Higher is worse. It adds its reasons to `reasons`, an array of strings, unless that is NULL. */
-int rank_case(const Case *one, GPtrArray *reasons);
+/* Higher is worse. */
+int rank_case(const Case *one);
 bool rank_is_high(int score);
 /* Whether further evidence could bring the case to the top. */
 bool rank_is_promising(int score);

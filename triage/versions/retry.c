@@ -42,7 +42,7 @@ static const Case *add_trials(const Finding *finding, const GPtrArray *compilers
          i++) {
         if (g_str_equal(compiler_version(compilers->pdata[i]), one->llvm)) {
             trials_try_neighbours(compilers->pdata[i], one);
-            if (rank_is_promising(rank_case(one, NULL))) {
+            if (rank_is_promising(rank_case(one))) {
                 trials_try_clang(one);
             }
             return one;
