@@ -185,7 +185,12 @@ Outcome *request_compile(const Request *request, GBytes *module)
         "{s:b, s:b, s:b, s:b, s:b, s:b}", "terse", request->limits.full_timeout_ms, "progress",
         flags & COMPILE_PROGRESS, "zeroed", flags & COMPILE_ZEROED, "assembly", flags & COMPILE_ASSEMBLY,
         "object", flags & COMPILE_OBJECT, "coverage", flags & COMPILE_COVERAGE);
-    return request_run(request, module_compile_job, arguments, module);
+    /* SPIR-V keeps a static set of instructions to leave out, by address, so old entries drop new ones. */
+    Request sound = *request;
+    if (flags & (COMPILE_ASSEMBLY | COMPILE_OBJECT) && target_backend(&request->target)->keeps_state) {
+        sound.flags |= COMPILE_FRESH;
+    }
+    return request_run(&sound, module_compile_job, arguments, module);
 }
 
 Request compiler_request(Compiler *compiler, const Target *target)

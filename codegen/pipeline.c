@@ -136,7 +136,7 @@ static Entry *new_entry(const Target *target, LlvmOptional code_model, char **pr
         return NULL;
     }
     Entry *entry = g_new0(Entry, 1);
-    entry->is_single_use = target_backend(target)->needs_new_machine;
+    entry->is_single_use = target_backend(target)->keeps_state;
     llvm.construct_triple((void *)entry->triple, &(Twine){{triple}, {TWINE_C_STRING, TWINE_EMPTY}});
     const LlvmObject options = llvm.flagged_options((const void *)entry->triple);
     LLVMTargetMachineRef machine = find_constructor(found)(

@@ -4,7 +4,8 @@
  *
  * A worker survives an error by jumping out of LLVM, and drops the target machine that was in use. So what a
  * used worker emits, and an error that it reports, may be believed. A crash may not, since it can depend on
- * what the heap holds: ask again with COMPILE_FRESH before showing one.
+ * what the heap holds: ask again with COMPILE_FRESH before showing one. A back end that keeps state always
+ * writes its output in a fresh worker.
  */
 #pragma once
 

@@ -24,7 +24,7 @@ static const Backend backends[] = {
      .lacks_flat_memory = true, .kernel_convention = "amdgpu_kernel", .address_spaces = "1 3 4 5",
      .constant_space = 4, .variants = "cayman redwood rv770"},
     {"SPIR-V", "spirv*", "spv", "spirv64", .has_one_subtarget = true, .is_gpu = true,
-     .has_only_global_isel = true, .needs_new_machine = true, .kernel_convention = "spir_kernel",
+     .has_only_global_isel = true, .keeps_state = true, .kernel_convention = "spir_kernel",
      .conventions = "spir_func", .address_spaces = "1 3 2 4", .constant_space = 2, .flat_space = 4,
      .scopes = "device workgroup subgroup", .validator = "spirv-val", .has_few_types = true,
      .extension_flag = "-spirv-ext",

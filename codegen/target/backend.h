@@ -19,7 +19,7 @@ typedef struct {
     bool has_global_isel_at_o0; /* by default */
     bool is_dormant;            /* kept for old hardware, and seldom patched */
     bool has_costly_functions;  /* milliseconds each, however short, and mostly after selection */
-    bool needs_new_machine;     /* its TargetMachine cannot compile a second module */
+    bool keeps_state;           /* one module leaves traces in its TargetMachine and in static variables */
     bool has_one_subtarget;     /* for the whole module: a function's own CPU and features are ignored */
     const char *kernel_convention;
     const char *conventions;         /* others, for device functions */

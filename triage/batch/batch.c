@@ -189,7 +189,7 @@ static bool needs_retrial(const BatchPlan *plan, const Outcome *outcome)
 {
     bool is_own_hang = outcome->kind == KIND_HANG && plan->request.limits.full_timeout_ms;
     return ((kind_is_crash(outcome->kind) || outcome->kind == KIND_BAD_OUTPUT) && !is_own_hang) ||
-           target_backend(&plan->request.target)->needs_new_machine;
+           target_backend(&plan->request.target)->keeps_state;
 }
 
 static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GArray *pending, guint width,
