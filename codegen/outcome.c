@@ -26,6 +26,7 @@ static const struct {
     [KIND_HANG] = {"hang", true, true, true},
     [KIND_OUT_OF_MEMORY] = {"out-of-memory", true, true, true},
     [KIND_BAD_OUTPUT] = {"bad-output", true},
+    [KIND_WRONG_CODE] = {"wrong-code", true},
 };
 
 /* First match wins. Assertions lead because their text may quote the others. */
@@ -197,7 +198,8 @@ Outcome *outcome_copy(const Outcome *outcome)
                     g_strdup(outcome->backtrace),
                     outcome->site,
                     outcome->is_refusal,
-                    outcome->oracle};
+                    outcome->oracle,
+                    json_incref(outcome->witness)};
     return g_memdup2(&copy, sizeof copy);
 }
 
@@ -212,6 +214,7 @@ void outcome_free(Outcome *outcome)
     g_free(outcome->function);
     g_free(outcome->log);
     g_free(outcome->backtrace);
+    json_decref(outcome->witness);
     json_decref(outcome->result);
     json_decref(outcome->progress);
     g_bytes_unref(outcome->output);

@@ -18,6 +18,7 @@ typedef enum {
     KIND_HANG,
     KIND_OUT_OF_MEMORY,
     KIND_BAD_OUTPUT,
+    KIND_WRONG_CODE,
     KIND_COUNT,
 } FailureKind;
 
@@ -36,6 +37,7 @@ typedef struct {
     guint64 site;       /* the faulting offset in the library; 0 if unknown */
     bool is_refusal;    /* LLVM calls it the user's error: llc would exit with 1, not crash */
     const char *oracle; /* the name of the one that saw it; static */
+    json_t *witness;    /* of wrong code, as docs/reference.md describes it; else NULL */
     json_t *result;     /* what a job returned, if it ran to its end */
     json_t *progress;   /* what it had noted when it ended; may be NULL */
     GBytes *output;     /* what it had written; NUL-terminated */

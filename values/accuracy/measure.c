@@ -1,7 +1,7 @@
 /* Compares what a kernel computes with what it should, and keeps the worst case. */
-#include "values/measure.h"
+#include "values/accuracy/measure.h"
 
-#include "values/inputs.h"
+#include "values/accuracy/inputs.h"
 
 #include <inttypes.h>
 #include <math.h>

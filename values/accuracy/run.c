@@ -1,8 +1,8 @@
 /* Runs the checks and prints the report. They run in a child, so that a crash or a hang costs one line. */
 #include "base/process.h"
-#include "values/kernel.h"
-#include "values/measure.h"
-#include "values/refinement.h"
+#include "values/accuracy/kernel.h"
+#include "values/accuracy/measure.h"
+#include "values/accuracy/refinement.h"
 
 #include <errno.h>
 #include <inttypes.h>

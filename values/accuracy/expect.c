@@ -1,5 +1,5 @@
 /* The ways in which a reference states its answer. */
-#include "values/check.h"
+#include "values/accuracy/check.h"
 
 void expect_bits(Sample *sample, int result, Bits bits)
 {

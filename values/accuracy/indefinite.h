@@ -1,7 +1,7 @@
 /* Edits that give the instruction under test operands with no definite value. */
 #pragma once
 
-#include "values/kernel.h"
+#include "values/accuracy/kernel.h"
 
 enum {
     MAX_SITE_OPERANDS = 6,

@@ -2,7 +2,7 @@
  * that order, so that one build serves every LLVM. */
 #include "base/process.h"
 #include "base/terminal.h"
-#include "values/values.h"
+#include "values/accuracy/values.h"
 
 #include <dlfcn.h>
 #include <locale.h>

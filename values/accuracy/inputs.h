@@ -1,7 +1,7 @@
 /* The operands that a check is run on. */
 #pragma once
 
-#include "values/check.h"
+#include "values/accuracy/check.h"
 
 typedef struct Inputs Inputs;
 

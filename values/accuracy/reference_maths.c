@@ -1,5 +1,5 @@
 /* The elementary functions: MPFR's values, and the arguments at which implementations go wrong. */
-#include "values/inputs.h"
+#include "values/accuracy/inputs.h"
 
 #include <math.h>
 

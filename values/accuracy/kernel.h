@@ -1,7 +1,7 @@
 /* A check as machine code for this host. */
 #pragma once
 
-#include "values/check.h"
+#include "values/accuracy/check.h"
 
 #include <llvm-c/Types.h>
 

@@ -1,5 +1,5 @@
 /* The integer operations, computed without bounds in GMP and then wrapped or clamped. */
-#include "values/check.h"
+#include "values/accuracy/check.h"
 
 #include <stdlib.h>
 #include <string.h>

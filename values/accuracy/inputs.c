@@ -1,5 +1,5 @@
 /* Uniform bits almost never meet a tie, a carry chain or a boundary, so most draws aim at one. */
-#include "values/inputs.h"
+#include "values/accuracy/inputs.h"
 
 struct Inputs {
     const Check *check;

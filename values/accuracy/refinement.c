@@ -1,10 +1,10 @@
 /* Two properties. A poison or undef lane leaves right every lane that does not depend on it, before and after
  * opt -O2. And an operand that may be either of two values gives the result for one of them, never a blend.
  */
-#include "values/refinement.h"
+#include "values/accuracy/refinement.h"
 
-#include "values/indefinite.h"
-#include "values/inputs.h"
+#include "values/accuracy/indefinite.h"
+#include "values/accuracy/inputs.h"
 
 #include <math.h>
 #include <string.h>

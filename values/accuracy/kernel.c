@@ -1,5 +1,5 @@
 /* Parses, expands and JIT-compiles a check, with LLVM 15's C API alone. */
-#include "values/kernel.h"
+#include "values/accuracy/kernel.h"
 
 #include "fallback/isel_fallback.h"
 

@@ -1,6 +1,6 @@
 /* The expansions that rearrange an operation. Their reference is the original IR, compiled for the host, so
  * each body keeps whatever the LangRef leaves open out of its results. */
-#include "values/check.h"
+#include "values/accuracy/check.h"
 
 /* clang-format off */
 

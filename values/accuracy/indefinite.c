@@ -1,4 +1,4 @@
-#include "values/indefinite.h"
+#include "values/accuracy/indefinite.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>

@@ -1,5 +1,5 @@
 /* The float operations and conversions that have one right answer, as the LangRef defines them. */
-#include "values/inputs.h"
+#include "values/accuracy/inputs.h"
 
 #include <math.h>
 #include <stdlib.h>

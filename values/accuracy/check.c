@@ -1,5 +1,5 @@
 /* Turns the tables of operations into checks, and a check into IR. */
-#include "values/check.h"
+#include "values/accuracy/check.h"
 
 #include <string.h>
 

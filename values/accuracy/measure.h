@@ -1,8 +1,8 @@
 /* Runs one check over its inputs. */
 #pragma once
 
-#include "values/kernel.h"
-#include "values/values.h"
+#include "values/accuracy/kernel.h"
+#include "values/accuracy/values.h"
 
 enum {
     PATIENCE_S = 120 /* for one compilation or one batch of inputs */

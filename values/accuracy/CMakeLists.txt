@@ -1,11 +1,10 @@
 # The checker behind `triage verify --values`. The program loads a libLLVM and then the module beside it,
 # whose LLVM* symbols stay undefined until then.
-pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr>=4.2)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(values-module MODULE ${sources})
-target_link_libraries(values-module PRIVATE isel-fallback llvm_headers layer_base PkgConfig::MPFR m)
+target_link_libraries(values-module PRIVATE isel-fallback llvm_headers layer_values)
 set_target_properties(values-module PROPERTIES PREFIX "" OUTPUT_NAME triage-values C_VISIBILITY_PRESET hidden
                       INSTALL_RPATH "$ORIGIN/..")
 
