@@ -1,12 +1,14 @@
 #include "values/execute/executor.h"
 
 #include "base/text.h"
+#include "values/execute/kinds.h"
 
 /* First match wins. `open` fills in an executor whose request is set. */
 static const struct {
     bool (*serves)(const Target *target);
     bool (*open)(Executor *executor, GError **error);
 } kinds[] = {
+    {ptx_interpreter_serves, ptx_interpreter_open},
     {0},
 };
 

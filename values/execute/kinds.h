@@ -1,0 +1,9 @@
+/* The executors that executor.c chooses from. */
+#pragma once
+
+#include "codegen/target/target.h"
+
+typedef struct Executor Executor;
+
+bool ptx_interpreter_serves(const Target *target);
+bool ptx_interpreter_open(Executor *executor, GError **error);
