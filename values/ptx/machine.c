@@ -39,12 +39,12 @@ static void compute(PtxMachine *machine, const PtxInstruction *instruction)
     const PtxOpcode *opcode = instruction->opcode;
     unsigned width = opcode->source->lanes > 1 ? opcode->source->width : 64;
     guint64 result = 0;
-    for (unsigned lane = 0; lane < opcode->source->lanes; lane++) {
+    for (unsigned shift = 0; shift < 64 && shift < opcode->source->lanes * width; shift += width) {
         guint64 inputs[INPUT_LIMIT] = {0};
         for (guint i = 1; i < instruction->count; i++) {
-            inputs[i - 1] = ptx_read(machine, &instruction->operands[i]) >> (lane * width) & ptx_mask(width);
+            inputs[i - 1] = ptx_read(machine, &instruction->operands[i]) >> shift & ptx_mask(width);
         }
-        result |= (instruction->form->compute(opcode, inputs) & ptx_mask(width)) << (lane * width);
+        result |= (instruction->form->compute(opcode, inputs) & ptx_mask(width)) << shift;
     }
     ptx_write(machine, &instruction->operands[0], result);
 }

@@ -107,7 +107,7 @@ static void update(PtxMachine *machine, const PtxInstruction *instruction)
     guint64 result = 0;
     memcpy(&old, place.bytes, size_of(type));
     guint64 mask = ptx_mask(type->width);
-    for (unsigned shift = 0; shift < type->width * type->lanes; shift += type->width) {
+    for (unsigned shift = 0; shift < MIN(type->width * type->lanes, 64); shift += type->width) {
         guint64 inputs[] = {old >> shift & mask, ptx_read(machine, base + 1) >> shift & mask};
         result |= (instruction->form->compute(&opcode, inputs) & mask) << shift;
     }

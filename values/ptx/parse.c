@@ -69,10 +69,11 @@ static bool take_variable(PtxLexer *lexer, Variable *variable)
     ptx_lexer_advance(lexer);
     while (ptx_lexer_take(lexer, "[")) {
         guint64 count = 0;
-        if (!ptx_lexer_integer(lexer, &count) || count > IMAGE_LIMIT || !ptx_lexer_take(lexer, "]") ||
-            (variable->size *= count) > IMAGE_LIMIT) {
+        if (!ptx_lexer_integer(lexer, &count) || !ptx_lexer_take(lexer, "]") || count > IMAGE_LIMIT ||
+            variable->size * count > IMAGE_LIMIT) {
             return false;
         }
+        variable->size *= count;
     }
     return variable->alignment <= IMAGE_LIMIT;
 }

@@ -17,7 +17,7 @@ typedef enum {
 
 static guint64 sign_bit(const PtxType *type)
 {
-    return UINT64_C(1) << (type->width - 1);
+    return ptx_mask(type->width) / 2 + 1;
 }
 
 bool ptx_real_is_subnormal(const PtxType *type, guint64 bits)
