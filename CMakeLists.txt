@@ -74,7 +74,7 @@ embed_page(layer_reports)
 configure_file(scripts/triage-link-llvm bin/triage-link-llvm COPYONLY)
 install(PROGRAMS scripts/triage-link-llvm TYPE BIN)
 
-foreach(part fallback values/accuracy fuzz/engines/harness fuzz/engines/afl fuzz/engines/libfuzzer cli)
+foreach(part fallback values/accuracy values/opencl fuzz/engines/harness fuzz/engines/afl fuzz/engines/libfuzzer cli)
     add_subdirectory(${part})
 endforeach()
 if(BUILD_TESTING OR TRIAGE_BENCH)

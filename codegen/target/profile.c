@@ -106,6 +106,22 @@ bool profile_select_builtin(Compiler *compiler, const char *name, GArray *chosen
                              compiler_version(compiler), name);
 }
 
+static bool apply_executor(Target *target, const char *command, const char *folder, GError **error)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, error)) {
+        g_prefix_error(error, "executor: ");
+        return false;
+    }
+    if (strchr(words[0], '/')) {
+        g_autofree char *given = words[0];
+        words[0] = g_canonicalize_filename(given, folder);
+    }
+    g_autofree char *settled = text_shell_join(words);
+    target->executor = text_intern(settled);
+    return true;
+}
+
 static bool apply_key(Target *target, const char *key, const char *value, const char *folder, GError **error)
 {
     static const char *const spellings[][2] = {
@@ -142,9 +158,12 @@ static bool apply_key(Target *target, const char *key, const char *value, const 
         target->library = text_intern(text_matches(value, "^\\d+$") ? value : path);
         return true;
     }
+    if (g_str_equal(key, "executor")) {
+        return apply_executor(target, value, folder, error);
+    }
     return error_set(error,
                      "unknown key '%s'; the keys are triple, cpu, features, opt-level, selector, flags, "
-                     "intrinsics and library",
+                     "intrinsics, library and executor",
                      key);
 }
 
@@ -153,7 +172,8 @@ static bool read_profile(GKeyFile *file, const char *folder, Target *target, GEr
     g_auto(GStrv) keys = g_key_file_get_keys(file, target->name, NULL, NULL);
     for (char **key = keys; *key; key++) {
         g_autofree char *value = g_key_file_get_value(file, target->name, *key, NULL);
-        if (text_matches(value, "(?:^|\\s)[#;](?:\\s|$)|\\s[#;]") && !text_has_word("flags library", *key)) {
+        if (text_matches(value, "(?:^|\\s)[#;](?:\\s|$)|\\s[#;]") &&
+            !text_has_word("flags library executor", *key)) {
             return error_set(error, "%s = %s: a comment must have a line of its own", *key, value);
         }
         if (!apply_key(target, *key, g_strstrip(value), folder, error)) {

@@ -127,7 +127,7 @@ void target_overlay(Target *target, const Target *overrides)
 {
     const char *other = overrides->architecture ? overrides->architecture : overrides->triple;
     if (other && target->triple && backend_for_triple(other) != target_backend(target)) {
-        target->name = target->cpu_choices = target->feature_choices = NULL;
+        target->name = target->executor = target->cpu_choices = target->feature_choices = NULL;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
         FIELD(target, i) = FIELD(overrides, i) ? FIELD(overrides, i) : FIELD(target, i);
@@ -137,6 +137,7 @@ void target_overlay(Target *target, const Target *overrides)
     target->selector = overrides->selector ? overrides->selector : target->selector;
     target->intrinsics = overrides->intrinsics ? overrides->intrinsics : target->intrinsics;
     target->library = overrides->library ? overrides->library : target->library;
+    target->executor = overrides->executor ? overrides->executor : target->executor;
     target->is_builtin = target->is_builtin && !overrides->cpu && !overrides->features;
     target->cpu_choices = overrides->cpu ? overrides->cpu_choices : target->cpu_choices;
     target->feature_choices = overrides->features ? overrides->feature_choices : target->feature_choices;

@@ -24,6 +24,7 @@ typedef struct {
     const char *flags;      /* further llc flags, one a line */
     const char *intrinsics; /* prefixes, where they are not the back end's usual ones */
     const char *library;    /* as for --llvm */
+    const char *executor;   /* a command. Only a profile or an option names one: it is never stored */
     bool is_builtin;        /* its CPU is a default, which a campaign may vary */
     /* Where the CPU or the features are a profile's default: the first of these that an LLVM knows. */
     const char *cpu_choices;

@@ -8,7 +8,9 @@ static const struct {
     bool (*serves)(const Target *target);
     bool (*open)(Executor *executor, GError **error);
 } kinds[] = {
+    {command_serves, command_open},
     {ptx_interpreter_serves, ptx_interpreter_open},
+    {opencl_serves, opencl_open},
     {0},
 };
 
@@ -36,7 +38,8 @@ Executor *executor_find(const Request *request, GError **error)
     static GHashTable *known;
     known = known ? known : text_table_new(NULL);
     g_autofree char *flags = target_command_line(&request->target);
-    g_autofree char *key = g_strjoin("\n", compiler_path(request->compiler), flags, NULL);
+    g_autofree char *key =
+        g_strjoin("\n", compiler_path(request->compiler), flags, request->target.executor, NULL);
     Opened *opened = g_hash_table_lookup(known, key);
     if (!opened) {
         opened = g_new0(Opened, 1);

@@ -5,5 +5,11 @@
 
 typedef struct Executor Executor;
 
+bool command_serves(const Target *target);
+bool command_open(Executor *executor, GError **error);
+
 bool ptx_interpreter_serves(const Target *target);
 bool ptx_interpreter_open(Executor *executor, GError **error);
+
+bool opencl_serves(const Target *target);
+bool opencl_open(Executor *executor, GError **error);
