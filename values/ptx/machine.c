@@ -8,8 +8,8 @@
 enum {
     /* For one call. The remainder of two fp128 values can take over a million. */
     STEP_LIMIT = 4000000,
+    BYTES_A_STEP = 256, /* filling a frame counts too */
     DEPTH_LIMIT = 200,
-    INPUT_LIMIT = 4,
 };
 
 void ptx_machine_stop(PtxMachine *machine, RunEnd end, const char *reason)
@@ -30,23 +30,19 @@ guint64 ptx_machine_push(PtxMachine *machine, guint64 size, guint64 alignment)
     }
     guint64 end = ptx_align(start + size, PTX_GRANULE);
     memset(stack->bytes + stack->size, PTX_UNWRITTEN, end - stack->size);
+    machine->steps += (end - stack->size) / BYTES_A_STEP;
     stack->size = end;
     return PTX_ADDRESS(PTX_REGION_STACK, start);
 }
 
 static void compute(PtxMachine *machine, const PtxInstruction *instruction)
 {
-    const PtxOpcode *opcode = instruction->opcode;
-    unsigned width = opcode->source->lanes > 1 ? opcode->source->width : 64;
-    guint64 result = 0;
-    for (unsigned shift = 0; shift < 64 && shift < opcode->source->lanes * width; shift += width) {
-        guint64 inputs[INPUT_LIMIT] = {0};
-        for (guint i = 1; i < instruction->count; i++) {
-            inputs[i - 1] = ptx_read(machine, &instruction->operands[i]) >> shift & ptx_mask(width);
-        }
-        result |= (instruction->form->compute(opcode, inputs) & ptx_mask(width)) << shift;
+    guint64 inputs[PTX_MAX_INPUTS] = {0};
+    for (guint i = 1; i < instruction->count; i++) {
+        inputs[i - 1] = ptx_read(machine, &instruction->operands[i]);
     }
-    ptx_write(machine, &instruction->operands[0], result);
+    ptx_write(machine, &instruction->operands[0],
+              ptx_compute(instruction->form, instruction->opcode, inputs));
 }
 
 static void step(PtxMachine *machine, const PtxInstruction *instruction)
@@ -92,6 +88,7 @@ static void run_body(PtxMachine *machine, const PtxFunction *function, guint64 f
     PtxFrame caller = machine->frame;
     machine->frame = (PtxFrame){function, slots, 0, machine->regions[PTX_REGION_STACK].size};
     machine->depth++;
+    machine->steps += function->slots->len * sizeof *slots / BYTES_A_STEP;
     machine->carry_origin = PTX_CARRY_UNSET;
     while (machine->end == RUN_FINISHED && machine->frame.next < function->instructions->len) {
         step(machine, &g_array_index(function->instructions, PtxInstruction, machine->frame.next++));

@@ -104,13 +104,9 @@ static void update(PtxMachine *machine, const PtxInstruction *instruction)
         opcode.flags |= PTX_FLUSH;
     }
     guint64 old = 0;
-    guint64 result = 0;
     memcpy(&old, place.bytes, size_of(type));
-    guint64 mask = ptx_mask(type->width);
-    for (unsigned shift = 0; shift < MIN(type->width * type->lanes, 64); shift += type->width) {
-        guint64 inputs[] = {old >> shift & mask, ptx_read(machine, base + 1) >> shift & mask};
-        result |= (instruction->form->compute(&opcode, inputs) & mask) << shift;
-    }
+    guint64 result =
+        ptx_compute(instruction->form, &opcode, (guint64[PTX_MAX_INPUTS]){old, ptx_read(machine, base + 1)});
     memcpy(place.bytes, &result, size_of(type));
     if (base != instruction->operands) {
         ptx_write(machine, &instruction->operands[0], old);

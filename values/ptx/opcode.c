@@ -142,3 +142,19 @@ const PtxOpcode *ptx_opcode_find(const char *mnemonic)
     }
     return opcode;
 }
+
+guint64 ptx_compute(const PtxForm *form, const PtxOpcode *opcode, const guint64 inputs[PTX_MAX_INPUTS])
+{
+    if (opcode->source->lanes == 1) {
+        return form->compute(opcode, inputs);
+    }
+    unsigned width = opcode->source->width;
+    g_assert(opcode->source->lanes == 2 && width <= 32);
+    guint64 low[PTX_MAX_INPUTS];
+    guint64 high[PTX_MAX_INPUTS];
+    for (size_t i = 0; i < PTX_MAX_INPUTS; i++) {
+        low[i] = inputs[i] & ptx_mask(width);
+        high[i] = inputs[i] >> width;
+    }
+    return form->compute(opcode, high) << width | (form->compute(opcode, low) & ptx_mask(width));
+}

@@ -5,6 +5,8 @@
 
 #include <glib.h>
 
+#define PTX_MAX_INPUTS 4
+
 typedef enum {
     PTX_BITS,
     PTX_UNSIGNED,
@@ -72,7 +74,7 @@ typedef struct {
     const char *name;
     const char *modifiers;  /* a regex for the rest of the mnemonic, in which a dot is just a dot */
     const char *signatures; /* separated by spaces */
-    /* The first operand from the others, which are zero above their width. Packed types go lane by lane. */
+    /* The first operand from the others, which are zero above their width. */
     guint64 (*compute)(const PtxOpcode *opcode, const guint64 *x);
     /* For all that is not so simple. */
     void (*execute)(PtxMachine *machine, const PtxInstruction *instruction);
@@ -101,6 +103,8 @@ extern const PtxForm ptx_integer_forms[], ptx_bit_forms[], ptx_real_forms[], ptx
 const PtxOpcode *ptx_opcode_find(const char *mnemonic);
 /* NULL if `name`, without its dot, is no type. */
 const PtxType *ptx_type_find(const char *name, size_t length);
+/* The form's compute(), on each lane. */
+guint64 ptx_compute(const PtxForm *form, const PtxOpcode *opcode, const guint64 inputs[PTX_MAX_INPUTS]);
 
 static inline guint64 ptx_mask(guint64 width)
 {
