@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -9,6 +10,7 @@
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
@@ -50,27 +52,90 @@ pid_t process_fork(void)
     return 0;
 }
 
-bool process_start(Process *process, void (*body)(int socket, void *context), void *context, GError **error)
+/* As process_fork(). Parent and child each have their own end of the socket in `process`. */
+static pid_t fork_connected(Process *process, GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        return error_set(error, "cannot make a socket pair: %s", g_strerror(errno));
+        (void)error_set(error, "cannot make a socket pair: %s", g_strerror(errno));
+        return -1;
     }
     pid_t pid = process_fork();
-    if (pid == 0) {
-        close_range(3, ends[1] - 1, 0);
-        close_range(ends[1] + 1, ~0U, 0);
-        body(ends[1], context);
-        _exit(0);
-    }
     int cause = errno;
-    close(ends[1]);
+    close(ends[pid != 0]);
     if (pid < 0) {
         close(ends[0]);
-        return error_set(error, "cannot fork: %s", g_strerror(cause));
+        (void)error_set(error, "cannot fork: %s", g_strerror(cause));
+        return -1;
     }
-    *process = (Process){pid, ends[0]};
-    return true;
+    *process = (Process){pid, ends[pid == 0]};
+    return pid;
+}
+
+bool process_start(Process *process, void (*body)(int socket, void *context), void *context, GError **error)
+{
+    Process started;
+    pid_t pid = fork_connected(&started, error);
+    if (pid == 0) {
+        close_range(3, started.socket - 1, 0);
+        close_range(started.socket + 1, ~0U, 0);
+        body(started.socket, context);
+        _exit(0);
+    }
+    if (pid > 0) {
+        *process = started;
+    }
+    return pid > 0;
+}
+
+bool process_start_with(Process *process, const int *files, int count, void (*body)(void *context),
+                        void *context, GError **error)
+{
+    pid_t pid = fork_connected(process, error);
+    if (pid == 0) {
+        /* Any of them may lie where another must go. */
+        int *copies = g_newa(int, count + 1);
+        for (int i = 0; i <= count; i++) {
+            copies[i] = fcntl(i ? files[i - 1] : process->socket, F_DUPFD, count + 1);
+        }
+        for (int i = 0; i <= count; i++) {
+            if (copies[i] < 0 || dup2(copies[i], i) < 0) {
+                _exit(127);
+            }
+        }
+        close_range(count + 1, ~0U, 0);
+        body(context);
+        _exit(127);
+    }
+    return pid > 0;
+}
+
+static bool lower_limit(pid_t pid, int resource, rlim_t most)
+{
+    struct rlimit limit;
+    if (prlimit(pid, resource, NULL, &limit) != 0) {
+        return false;
+    }
+    most = MIN(most, limit.rlim_cur);
+    return prlimit(pid, resource, &(struct rlimit){most, most}, NULL) == 0;
+}
+
+bool process_restrict(const Process *process, unsigned memory_mb, size_t file_size)
+{
+    rlim_t memory = (rlim_t)memory_mb << 20;
+    return lower_limit(process->pid, RLIMIT_NOFILE, 0) &&
+           lower_limit(process->pid, RLIMIT_FSIZE, file_size) &&
+           lower_limit(process->pid, RLIMIT_DATA, memory) && lower_limit(process->pid, RLIMIT_STACK, memory);
+}
+
+gint64 process_cpu_time_ms(const Process *process)
+{
+    clockid_t clock = 0;
+    struct timespec spent = {0};
+    if (clock_getcpuclockid(process->pid, &clock) == 0) {
+        clock_gettime(clock, &spent);
+    }
+    return spent.tv_sec * 1000 + spent.tv_nsec / 1000000;
 }
 
 int process_wait(pid_t pid)

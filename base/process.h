@@ -15,6 +15,12 @@ pid_t process_fork(void);
 
 /* Runs `body` in a child that holds no descriptor but the standard three and its end of the socket. */
 bool process_start(Process *process, void (*body)(int socket, void *context), void *context, GError **error);
+/* The same, but the child's descriptors are its end of the socket, as 0, and then `files`, from 1 on. */
+bool process_start_with(Process *process, const int *files, int count, void (*body)(void *context),
+                        void *context, GError **error);
+/* From now on the child can open nothing, and its memory and the files that it writes are limited. */
+bool process_restrict(const Process *process, unsigned memory_mb, size_t file_size);
+gint64 process_cpu_time_ms(const Process *process);
 /* Kills and reaps the child, and closes the socket. Returns the wait status. */
 int process_stop(Process *process);
 int process_wait(pid_t pid);

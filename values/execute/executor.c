@@ -11,6 +11,7 @@ static const struct {
     {command_serves, command_open},
     {ptx_interpreter_serves, ptx_interpreter_open},
     {opencl_serves, opencl_open},
+    {native_serves, native_open},
     {0},
 };
 

@@ -13,3 +13,6 @@ bool ptx_interpreter_open(Executor *executor, GError **error);
 
 bool opencl_serves(const Target *target);
 bool opencl_open(Executor *executor, GError **error);
+
+bool native_serves(const Target *target);
+bool native_open(Executor *executor, GError **error);
