@@ -1,5 +1,4 @@
 /* The executor for CPU targets: links each batch into a program, and runs that on the host or under qemu. */
-#include "base/text.h"
 #include "values/execute/kinds.h"
 #include "values/native/runtime.h"
 
@@ -35,6 +34,44 @@ static void skip(Routine *routine, const char *reason)
     routine->reason = reason;
 }
 
+/* Nothing sets the thread pointer up. */
+static bool has_thread_data(GBytes *piece)
+{
+    Elf elf;
+    elf_open_bytes(&elf, piece);
+    g_autoptr(GArray) symbols = elf_symbols(&elf);
+    for (guint i = 0; i < symbols->len; i++) {
+        if (g_array_index(symbols, ElfSymbol, i).type == STT_TLS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A fault may be ours: what stands in for a missing symbol is code, and a stack's canary is thread-local. */
+static const char *excuse_trap(GBytes *piece)
+{
+    if (has_thread_data(piece)) {
+        return "has thread-local data";
+    }
+    Elf elf;
+    elf_open_bytes(&elf, piece);
+    g_autoptr(GArray) symbols = elf_symbols(&elf);
+    for (guint i = 0; i < elf_section_count(&elf); i++) {
+        ElfSection section = elf_section(&elf, i);
+        for (guint64 at = 0; section.type == SHT_RELA && at < section.size; at += sizeof(Elf64_Rela)) {
+            guint64 information = elf_read(&elf, section.offset + at + offsetof(Elf64_Rela, r_info), 8);
+            const ElfSymbol *symbol =
+                &g_array_index(symbols, ElfSymbol, ELF64_R_SYM(information) % symbols->len);
+            if (symbol->section == SHN_UNDEF && (ELF64_R_TYPE(information) != R_X86_64_PLT32 ||
+                                                 g_str_equal(symbol->name, "__stack_chk_fail"))) {
+                return runtime_reason_for_missing(symbol->name);
+            }
+        }
+    }
+    return NULL;
+}
+
 /* Runs the routines of some pieces. If they do not link, each half is tried alone. */
 static bool run_pieces(const Work *work, guint first, guint end, GError **error)
 {
@@ -68,7 +105,17 @@ static bool run_pieces(const Work *work, guint first, guint end, GError **error)
 
 static bool run(Executor *executor, const GPtrArray *pieces, GArray *routines, GError **error)
 {
-    return run_pieces(&(Work){executor->state, pieces, routines}, 0, pieces->len, error);
+    if (!run_pieces(&(Work){executor->state, pieces, routines}, 0, pieces->len, error)) {
+        return false;
+    }
+    for (guint i = 0; i < routines->len; i++) {
+        Routine *routine = &g_array_index(routines, Routine, i);
+        const char *excuse = routine->end == RUN_TRAPPED ? excuse_trap(pieces->pdata[routine->piece]) : NULL;
+        if (excuse) {
+            skip(routine, excuse);
+        }
+    }
+    return true;
 }
 
 bool native_serves(const Target *target)

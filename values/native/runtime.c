@@ -53,13 +53,18 @@ static void write_value(const Elf *elf, guint8 *place, const Format *format, Bit
     }
 }
 
+const char *runtime_reason_for_missing(const char *name)
+{
+    g_autofree char *reason = g_strconcat("needs ", name, NULL);
+    return text_intern(reason);
+}
+
 static const char *answer(void *context, guint question, guint8 *mailbox)
 {
     const Runtime *runtime = context;
     const Entry *entry = question < runtime->entries->len ? runtime->entries->pdata[question] : NULL;
     if (entry && entry->standing == ENTRY_MISSING) {
-        g_autofree char *reason = g_strconcat("needs ", entry->name, NULL);
-        return text_intern(reason);
+        return runtime_reason_for_missing(entry->name);
     }
     if (!entry || entry->service.recipe->body) {
         return "upsets the driver";

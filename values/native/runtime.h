@@ -12,3 +12,5 @@ Runtime *runtime_new(Station *station);
  * that is not served is skipped.
  */
 bool runtime_provide(Runtime *runtime, const GPtrArray *names, GPtrArray *objects, GError **error);
+/* Interned. */
+const char *runtime_reason_for_missing(const char *name);

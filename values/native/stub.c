@@ -246,9 +246,13 @@ char *stub_trial_text(const Service *service, const char *name, bool is_small)
                                service_format(service, letters[i]).name, i);
     }
     if (service->recipe->body) {
-        g_string_append(text, "%p = alloca $I, align 16\n%q = alloca $I, align 16\n%room = alloca i32\n"
-                              "store volatile $I %a, ptr %p\nstore volatile $I %b, ptr %q\n"
-                              "store volatile i32 $N, ptr %room\n%size = load volatile i32, ptr %room\n");
+        /* What LLVM knew of the pointers or the size would lead it to another routine, or to none. */
+        g_string_append(text,
+                        "%room = alloca [2 x $I], align 16\n%hideout = alloca $W\n"
+                        "store volatile ptr %room, ptr %hideout\n%p = load volatile ptr, ptr %hideout\n"
+                        "%q = getelementptr $I, ptr %p, i32 1\n"
+                        "store volatile $I %a, ptr %p\nstore volatile $I %b, ptr %q\n"
+                        "store volatile i32 $N, ptr %hideout\n%size = load volatile i32, ptr %hideout\n");
     }
     /* An argument must not lie by chance in the register where the wrong convention would look. */
     g_string_append_printf(text, "call void @upset(i32 -1, float %s)\n",
