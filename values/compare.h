@@ -2,24 +2,7 @@
 #pragma once
 
 #include "codegen/compiler.h"
-#include "ir/program.h"
-
-#define ORACLE_VALUES "values"
-
-/* The signatures of wrong code, gravest first. */
-#define WRONG_RESULT "wrong result"
-#define WRONG_STORE "stray store"
-#define WRONG_TRAP "trap"
-#define WRONG_NAN "wrong NaN" /* only a NaN's bits differ, or it takes a signalling NaN */
-
-typedef struct {
-    const Program *program; /* each of its functions that no other calls is tried */
-    /* If set, this is compiled and run in the program's place. It has the same functions, perhaps with
-     * helpers, and its elementary functions must be within 1 ULP. */
-    const Program *substitute;
-    const json_t
-        *witness; /* of the failure that it was reduced from, whose values are tried first; or NULL */
-} Subject;
+#include "values/subject.h"
 
 /*
  * An Outcome for each Subject: KIND_OK; KIND_WRONG_CODE, with its function and witness; the way in which it

@@ -48,21 +48,33 @@ int format_max_exponent(const Format *format)
     return (1 << (format->width - format->precision - 1)) - 1;
 }
 
+/* The 64 bits from OFFSET on, which may lie outside on either side. */
+static uint64_t word_at(const Bits *bits, int offset)
+{
+    if (offset <= -64 || offset >= BITS_WIDTH) {
+        return 0;
+    }
+    if (offset < 0) {
+        return bits->word[0] << -offset;
+    }
+    uint64_t above =
+        offset % 64 && offset + 64 < BITS_WIDTH ? bits->word[offset / 64 + 1] << (64 - offset % 64) : 0;
+    return bits->word[offset / 64] >> (offset % 64) | above;
+}
+
 Bits bits_field(Bits bits, int offset, int width)
 {
     Bits field = {0};
-    for (int i = 0; i < width; i++) {
-        if (bits_test(bits, offset + i)) {
-            field = bits_flip(field, i);
-        }
+    for (int i = 0; i < width; i += 64) {
+        field.word[i / 64] = word_at(&bits, offset + i) & UINT64_MAX >> MAX(i + 64 - width, 0);
     }
     return field;
 }
 
 Bits bits_insert(Bits bits, int offset, Bits field)
 {
-    for (int i = offset; i < BITS_WIDTH; i++) {
-        bits.word[i / 64] |= (uint64_t)bits_test(field, i - offset) << (i % 64);
+    for (int i = 0; i < BITS_WIDTH; i += 64) {
+        bits.word[i / 64] |= word_at(&field, i - offset);
     }
     return bits;
 }
@@ -83,9 +95,24 @@ bool bits_equal(Bits a, Bits b)
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
+int bits_compare(Bits a, Bits b)
+{
+    return mpn_cmp(a.word, b.word, G_N_ELEMENTS(a.word));
+}
+
+int bits_count(Bits bits)
+{
+    return (int)mpn_popcount(bits.word, G_N_ELEMENTS(bits.word));
+}
+
 void number_to_integer(mpz_t out, const Format *format, Bits bits, bool is_signed)
 {
-    mpz_import(out, G_N_ELEMENTS(bits.word), -1, sizeof bits.word[0], 0, 0, bits.word);
+    if (format->width <= 64 && is_signed) {
+        mpz_set_si(out, (int64_t)(bits.word[0] << (64 - format->width)) >> (64 - format->width));
+        return;
+    }
+    mpz_t view;
+    mpz_set(out, mpz_roinit_n(view, bits.word, G_N_ELEMENTS(bits.word)));
     if (is_signed && number_is_negative(format, bits)) {
         mpz_cdiv_r_2exp(out, out, format->width);
     }
@@ -94,12 +121,30 @@ void number_to_integer(mpz_t out, const Format *format, Bits bits, bool is_signe
 Bits number_from_integer(const Format *format, const mpz_t value)
 {
     Bits bits = {0};
-    mpz_t wrapped;
-    mpz_init(wrapped);
-    mpz_fdiv_r_2exp(wrapped, value, format->width);
-    mpz_export(bits.word, NULL, -1, sizeof bits.word[0], 0, 0, wrapped);
-    mpz_clear(wrapped);
-    return bits;
+    for (int i = 0; i * 64 < format->width; i++) {
+        bits.word[i] = mpz_getlimbn(value, i);
+    }
+    if (mpz_sgn(value) < 0) {
+        mpn_neg(bits.word, bits.word, G_N_ELEMENTS(bits.word));
+    }
+    return bits_field(bits, 0, format->width);
+}
+
+Bits number_step(const Format *format, Bits bits, int distance)
+{
+    (distance < 0 ? mpn_sub_1 : mpn_add_1)(bits.word, bits.word, G_N_ELEMENTS(bits.word), ABS(distance));
+    return bits_field(bits, 0, format->width);
+}
+
+Bits number_negate(const Format *format, Bits bits)
+{
+    if (format->precision) {
+        return bits_flip(bits, format->width - 1);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(bits.word); i++) {
+        bits.word[i] = ~bits.word[i];
+    }
+    return number_step(format, bits, 1);
 }
 
 static Wide sign_bit(const Format *format)
@@ -138,6 +183,27 @@ static Wide significand_of(const Format *format, Wide value, long *exponent)
 bool number_is_nan(const Format *format, Bits bits)
 {
     return format->precision && magnitude(format, bits) > infinity(format);
+}
+
+bool number_is_signalling(const Format *format, Bits bits)
+{
+    return number_is_nan(format, bits) && !bits_test(bits, format->precision - 2);
+}
+
+NumberClass number_class(const Format *format, Bits bits)
+{
+    Wide value = magnitude(format, bits);
+    return !value                       ? NUMBER_ZERO
+           : value < hidden_bit(format) ? NUMBER_DENORMAL
+           : value < infinity(format)   ? NUMBER_NORMAL
+           : value == infinity(format)  ? NUMBER_INFINITE
+                                        : NUMBER_NAN;
+}
+
+Bits number_infinity(const Format *format)
+{
+    Wide value = infinity(format);
+    return (Bits){{(uint64_t)value, (uint64_t)(value >> 64)}};
 }
 
 bool number_is_negative(const Format *format, Bits bits)

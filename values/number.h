@@ -36,12 +36,33 @@ Bits bits_insert(Bits bits, int offset, Bits field);
 bool bits_test(Bits bits, int index);
 Bits bits_flip(Bits bits, int index);
 bool bits_equal(Bits a, Bits b);
+/* As unsigned numbers. */
+int bits_compare(Bits a, Bits b);
+/* How many are set. */
+int bits_count(Bits bits);
 
 void number_to_integer(mpz_t out, const Format *format, Bits bits, bool is_signed);
 /* Wraps VALUE to the format's width. */
 Bits number_from_integer(const Format *format, const mpz_t value);
 
+/* The neighbour that is DISTANCE places further from zero; it wraps. */
+Bits number_step(const Format *format, Bits bits, int distance);
+Bits number_negate(const Format *format, Bits bits);
+
+typedef enum {
+    NUMBER_ZERO,
+    NUMBER_DENORMAL,
+    NUMBER_NORMAL,
+    NUMBER_INFINITE,
+    NUMBER_NAN,
+} NumberClass;
+
+/* These two are for floats. */
+NumberClass number_class(const Format *format, Bits bits);
+Bits number_infinity(const Format *format);
+
 bool number_is_nan(const Format *format, Bits bits);
+bool number_is_signalling(const Format *format, Bits bits);
 bool number_is_negative(const Format *format, Bits bits);
 /* Exact, given that OUT has the format's precision. */
 void number_to_real(mpfr_t out, const Format *format, Bits bits);

@@ -1,59 +1,17 @@
 /* Compares what a kernel computes with what it should, and keeps the worst case. */
 #include "values/accuracy/measure.h"
 
-#include "values/accuracy/inputs.h"
+#include "values/reference/inputs.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <unistd.h>
 
 enum {
-    GUARD_BITS = 24, /* of a true value, beyond its type's */
     BATCH_SIZE = 1 << 16,
 };
 
 static const double bound_ulps = 1;
-
-static void sample_init(Sample *sample, const Check *check, const char *variant)
-{
-    *sample = (Sample){check, variant};
-    for (int i = 0; i < MAX_OPERANDS; i++) {
-        mpfr_init2(sample->reals[i], MAX(check->operands[i].precision, MPFR_PREC_MIN));
-        mpz_init(sample->integers[i]);
-    }
-    for (int i = 0; i < MAX_RESULTS; i++) {
-        mpfr_init2(sample->expected[i].real, check->results[i].precision + GUARD_BITS);
-    }
-    mpfr_init2(sample->real, EXACT_PRECISION);
-    mpz_init(sample->integer);
-}
-
-static void sample_clear(Sample *sample)
-{
-    for (int i = 0; i < MAX_OPERANDS; i++) {
-        mpfr_clear(sample->reals[i]);
-        mpz_clear(sample->integers[i]);
-    }
-    for (int i = 0; i < MAX_RESULTS; i++) {
-        mpfr_clear(sample->expected[i].real);
-    }
-    mpfr_clear(sample->real);
-    mpz_clear(sample->integer);
-}
-
-static void consult_reference(Sample *sample)
-{
-    const Check *check = sample->check;
-    for (int i = 0; i < check->operand_count; i++) {
-        if (check->operands[i].precision) {
-            number_to_real(sample->reals[i], &check->operands[i], sample->operands[i]);
-        } else {
-            number_to_integer(sample->integers[i], &check->operands[i], sample->operands[i],
-                              check->operation->is_signed);
-        }
-    }
-    check->operation->reference(sample);
-}
 
 static void consult_original(Sample *sample, const Kernel *original)
 {
@@ -213,7 +171,7 @@ static void try_input(Sample *sample, const Kernel *kernel, const Kernel *origin
     if (original) {
         consult_original(sample, original);
     } else {
-        consult_reference(sample);
+        sample_consult(sample);
     }
     if (sample->undefined) {
         return;

@@ -4,7 +4,7 @@
 #include "values/accuracy/refinement.h"
 
 #include "values/accuracy/indefinite.h"
-#include "values/accuracy/inputs.h"
+#include "values/reference/inputs.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The operands that a check is run on. */
 #pragma once
 
-#include "values/accuracy/check.h"
+#include "values/reference/operation.h"
 
 typedef struct Inputs Inputs;
 
@@ -17,3 +17,6 @@ bool inputs_next(Inputs *inputs, Bits *operands);
 
 /* VALUE rounded to the format, then moved by a few places at random. */
 Bits inputs_near(const Format *format, GRand *random, const mpfr_t value);
+/* Of Bits: the values at the format's edges. The more operands there are to combine, the shorter the list. */
+GArray *inputs_specials(const Format *format, int operand_count);
+Bits inputs_random(const Format *format, GRand *random);

@@ -1,5 +1,7 @@
 /* The float operations and conversions that have one right answer, as the LangRef defines them. */
-#include "values/accuracy/inputs.h"
+#include "values/reference/inputs.h"
+
+#include "ir/instruction.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -112,6 +114,8 @@ static void to_integer(Sample *sample)
 static void from_integer(Sample *sample)
 {
     expect_rounded(sample, mpfr_set_z(sample->real, sample->integers[0], MPFR_RNDZ));
+    expect_poison_if(sample, sample->flags & FLAG_NNEG &&
+                                 number_is_negative(&sample->check->type, sample->operands[0]));
 }
 
 static void convert(Sample *sample)
@@ -130,8 +134,8 @@ static void convert(Sample *sample)
 
 static void scale(Sample *sample)
 {
-    long exponent = mpz_get_si(sample->integers[1]);
-    exponent = CLAMP(exponent, -100000, 100000); /* beyond every format, within MPFR's range */
+    double wanted = mpz_get_d(sample->integers[1]);
+    long exponent = (long)CLAMP(wanted, -100000, 100000); /* beyond every format, within MPFR's range */
     expect_rounded(sample, mpfr_mul_2si(sample->real, sample->reals[0], exponent, MPFR_RNDZ));
 }
 
@@ -179,8 +183,9 @@ static void classify(Sample *sample)
 static void compare(Sample *sample)
 {
     const char *predicate = sample->variant;
-    if (mpfr_unordered_p(sample->reals[0], sample->reals[1])) {
-        expect_small(sample, 0, predicate[0] == 'u');
+    bool is_constant = predicate[0] == 't' || predicate[0] == 'f';
+    if (is_constant || mpfr_unordered_p(sample->reals[0], sample->reals[1])) {
+        expect_small(sample, 0, predicate[0] == 'u' || predicate[0] == 't');
         return;
     }
     int order = mpfr_cmp(sample->reals[0], sample->reals[1]);

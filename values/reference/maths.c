@@ -1,5 +1,5 @@
 /* The elementary functions: MPFR's values, and the arguments at which implementations go wrong. */
-#include "values/accuracy/inputs.h"
+#include "values/reference/inputs.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Uniform bits almost never meet a tie, a carry chain or a boundary, so most draws aim at one. */
-#include "values/accuracy/inputs.h"
+#include "values/reference/inputs.h"
 
 struct Inputs {
     const Check *check;
@@ -14,18 +14,6 @@ static const int boundaries[] = {-1075, -1074, -1022, -150, -149, -134, -133, -1
                                  0,     1,     7,     8,    10,   11,   15,   16,   23,  24,  31,   32,
                                  52,    53,    63,    64,   112,  113,  127,  128,  255, 256, 1023, 1024};
 
-/* The neighbour that is DISTANCE places further from zero; it wraps. */
-static Bits step(const Format *format, Bits bits, int distance)
-{
-    mpz_t value;
-    mpz_init(value);
-    number_to_integer(value, format, bits, false);
-    (distance < 0 ? mpz_sub_ui : mpz_add_ui)(value, value, ABS(distance));
-    bits = number_from_integer(format, value);
-    mpz_clear(value);
-    return bits;
-}
-
 static Bits power_of_two(const Format *format, int exponent)
 {
     if (!format->precision) {
@@ -36,32 +24,20 @@ static Bits power_of_two(const Format *format, int exponent)
     return number_from_real(format, value, MPFR_RNDN);
 }
 
-static Bits negate(const Format *format, Bits bits)
-{
-    if (format->precision) {
-        return bits_flip(bits, format->width - 1);
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(bits.word); i++) {
-        bits.word[i] = ~bits.word[i];
-    }
-    return step(format, bits, 1);
-}
-
 static void add_both_signs(GArray *values, const Format *format, Bits bits)
 {
-    Bits pair[] = {bits, negate(format, bits)};
+    Bits pair[] = {bits, number_negate(format, bits)};
     g_array_append_vals(values, pair, 2);
 }
 
 static void add_with_neighbours(GArray *values, const Format *format, int exponent)
 {
     for (int distance = -1; distance <= 1; distance++) {
-        add_both_signs(values, format, step(format, power_of_two(format, exponent), distance));
+        add_both_signs(values, format, number_step(format, power_of_two(format, exponent), distance));
     }
 }
 
-/* The more operands there are to combine, the shorter the list. */
-static GArray *special_values(const Format *format, int operand_count)
+GArray *inputs_specials(const Format *format, int operand_count)
 {
     GArray *values = g_array_new(false, false, sizeof(Bits));
     add_with_neighbours(values, format, 0);
@@ -138,7 +114,7 @@ static int random_exponent(const Format *format, GRand *random)
     }
 }
 
-static Bits random_scalar(const Format *format, GRand *random)
+Bits inputs_random(const Format *format, GRand *random)
 {
     int length = format->precision;
     if (!length) {
@@ -158,12 +134,12 @@ static Bits random_scalar(const Format *format, GRand *random)
     if (format->width == 1) {
         return (Bits){{g_rand_boolean(random)}};
     }
-    return g_rand_boolean(random) ? negate(format, bits) : bits;
+    return g_rand_boolean(random) ? number_negate(format, bits) : bits;
 }
 
 Bits inputs_near(const Format *format, GRand *random, const mpfr_t value)
 {
-    return step(format, number_from_real(format, value, MPFR_RNDN), g_rand_int_range(random, -2, 3));
+    return number_step(format, number_from_real(format, value, MPFR_RNDN), g_rand_int_range(random, -2, 3));
 }
 
 static Bits random_lane(Inputs *inputs, int operand)
@@ -172,7 +148,7 @@ static Bits random_lane(Inputs *inputs, int operand)
     if (g_rand_int_range(inputs->random, 0, 16) == 0) {
         return g_array_index(specials, Bits, g_rand_int_range(inputs->random, 0, (int)specials->len));
     }
-    return random_scalar(&inputs->check->operands[operand], inputs->random);
+    return inputs_random(&inputs->check->operands[operand], inputs->random);
 }
 
 static void draw(Inputs *inputs, Bits *operands)
@@ -191,7 +167,7 @@ static void draw(Inputs *inputs, Bits *operands)
     } else if (choice == 4 && formats[0].lanes == 1 && g_str_equal(formats[0].name, formats[1].name)) {
         /* Operands that nearly cancel or tie. */
         operands[1] = bits_flip(operands[0], g_rand_int_range(inputs->random, 0, formats[0].width));
-        operands[1] = g_rand_boolean(inputs->random) ? negate(&formats[0], operands[1]) : operands[1];
+        operands[1] = g_rand_boolean(inputs->random) ? number_negate(&formats[0], operands[1]) : operands[1];
     }
 }
 
@@ -201,7 +177,7 @@ Inputs *inputs_new(const Check *check, int exhaustive_width, uint64_t random_cou
     *inputs = (Inputs){check, g_rand_new_with_seed(seed), .fixed_count = 1, .random_count = random_count};
     int width = 0;
     for (int i = 0; i < check->operand_count; i++) {
-        inputs->specials[i] = special_values(&check->operands[i], check->operand_count);
+        inputs->specials[i] = inputs_specials(&check->operands[i], check->operand_count);
         inputs->fixed_count *= check->operands[i].lanes == 1 ? inputs->specials[i]->len : 0;
         width += check->operands[i].width * check->operands[i].lanes;
     }

@@ -1,5 +1,7 @@
 /* The integer operations, computed without bounds in GMP and then wrapped or clamped. */
-#include "values/accuracy/check.h"
+#include "values/reference/operation.h"
+
+#include "ir/instruction.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +47,15 @@ static void division(Sample *sample)
         mpz_tdiv_q(sample->integer, sample->integers[0], sample->integers[1]);
         sample->undefined = clamp(sample);
         wrapping(sample);
+        expect_poison_if(sample, sample->flags & FLAG_EXACT &&
+                                     !mpz_divisible_p(sample->integers[0], sample->integers[1]));
     }
+}
+
+/* Whether the last operand makes poison of the one input at the edge. */
+static bool excludes_edge(const Sample *sample)
+{
+    return g_str_equal(sample->variant, "i1 true");
 }
 
 static void population(Sample *sample)
@@ -57,12 +67,14 @@ static void leading_zeros(Sample *sample)
 {
     size_t length = mpz_sgn(sample->integers[0]) ? mpz_sizeinbase(sample->integers[0], 2) : 0;
     expect_small(sample, 0, width_of(sample) - (long)length);
+    expect_poison_if(sample, !length && excludes_edge(sample));
 }
 
 static void trailing_zeros(Sample *sample)
 {
     expect_small(sample, 0,
                  mpz_sgn(sample->integers[0]) ? (long)mpz_scan1(sample->integers[0], 0) : width_of(sample));
+    expect_poison_if(sample, !mpz_sgn(sample->integers[0]) && excludes_edge(sample));
 }
 
 static void reverse_groups(Sample *sample, int group)
@@ -135,6 +147,7 @@ static void absolute(Sample *sample)
 {
     mpz_abs(sample->integer, sample->integers[0]);
     expect_integer(sample, 0, sample->integer);
+    expect_poison_if(sample, excludes_edge(sample) && clamp(sample));
 }
 
 static void shift_saturating(Sample *sample)
@@ -160,10 +173,10 @@ static void fixed_point(Sample *sample, bool divide)
     unsigned long scale = strtoul(sample->variant + strlen("i32"), NULL, 10);
     if (!divide) {
         mpz_mul(sample->integer, sample->integers[0], sample->integers[1]);
-        mpz_fdiv_q_2exp(sample->integer, sample->integer, scale);
+        (sample->rounds_up ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(sample->integer, sample->integer, scale);
     } else if (mpz_sgn(sample->integers[1])) {
         mpz_mul_2exp(sample->integer, sample->integers[0], scale);
-        mpz_fdiv_q(sample->integer, sample->integer, sample->integers[1]);
+        (sample->rounds_up ? mpz_cdiv_q : mpz_fdiv_q)(sample->integer, sample->integer, sample->integers[1]);
     } else {
         sample->undefined = true;
         return;
