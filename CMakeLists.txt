@@ -71,6 +71,8 @@ add_layer(fuzz layer_triage)
 include(cmake/Page.cmake)
 embed_page(layer_reports)
 
+configure_file(fuzz/builtin/samples.c.in ${TRIAGE_PRIVATE_DIR}/samples.c COPYONLY)
+install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/samples.c DESTINATION ${TRIAGE_PRIVATE_DIR})
 configure_file(scripts/triage-link-llvm bin/triage-link-llvm COPYONLY)
 install(PROGRAMS scripts/triage-link-llvm TYPE BIN)
 

@@ -63,7 +63,7 @@ for_cpu_seconds() {
     setsid "$@" &
     local leader=$! limit=$((seconds * $(getconf CLK_TCK)))
     while kill -0 $leader 2>/dev/null && sleep 1; do
-        pgrep -s $leader | sed 's|.*|/proc/&/stat|' | xargs cat 2>/dev/null |
+        pgrep -s $leader | sed 's|.*|/proc/&/stat|' | { xargs cat 2>/dev/null || true; } |
             awk -v limit=$limit '{ sub(/.*\) /, ""); sum += $12 + $13 + $14 + $15 } END { exit sum >= limit }' ||
             kill $leader 2>/dev/null || true
     done

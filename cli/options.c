@@ -77,7 +77,8 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
           "Ignore the CPU and features that functions name"}},
         {OPTIONS_ORACLE,
          {"oracle", 0, 0, G_OPTION_ARG_STRING, (void *)&options->oracles,
-          "What to ask besides whether it compiles: object, validator, verifier, all or none", "LIST"}},
+          "What to ask besides whether it compiles: object, validator, verifier, values, all or none",
+          "LIST"}},
         {OPTIONS_COMPILER,
          {"llvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->llvm_choices,
           "A major version, or a libLLVM (default: the newest)", "N|PATH"}},
@@ -370,6 +371,7 @@ static bool choose_oracles(const char *names, GArray *fuzz_targets, GError **err
             fprintf(stderr, "%s: note: without the oracle %s\n", fuzz_target->target.name, *reason);
         }
         usable |= fuzz_target->oracles = request.oracles;
+        fuzz_target->names_oracles = !text_matches(names, "\\ball\\b");
     }
     return usable == wanted || text_matches(names, "\\ball\\b") ||
            error_set(error, "--oracle %s: one of them can be asked on none of the targets", names);

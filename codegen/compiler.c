@@ -36,6 +36,7 @@ struct Compiler {
     Limits limits;
 
     GHashTable *helpers; /* by flags */
+    GHashTable *arenas;  /* by back end */
     json_t *memo;
     GError *failure;
 };
@@ -81,7 +82,11 @@ static Helper *find_helper(Compiler *compiler, const Target *target, bool measur
     if (g_hash_table_size(compiler->helpers) >= MAX_HELPERS + g_strv_length(compiler->architectures)) {
         g_hash_table_remove_all(compiler->helpers);
     }
-    helper = start_helper(compiler, &(HelperPlan){compiler->path, flags, measures ? target : NULL});
+    /* What stops early is only a screen, and must leave the blocks to the compilation that counts. */
+    bool has_blocks = measures && target && !strstr(joined, "-stop-before");
+    BlockArena *arena =
+        has_blocks ? g_hash_table_lookup(compiler->arenas, target_backend(target)->name) : NULL;
+    helper = start_helper(compiler, &(HelperPlan){compiler->path, flags, measures ? target : NULL, arena});
     if (helper) {
         g_hash_table_replace(compiler->helpers, g_steal_pointer(&key), helper);
     }
@@ -241,6 +246,20 @@ const char *compiler_coverage_problem(Compiler *compiler, const Target *target, 
                   : "the helper did not start";
 }
 
+void compiler_measure_blocks(Compiler *compiler, const Target *target)
+{
+    const char *name = target_backend(target)->name;
+    if (!g_hash_table_contains(compiler->arenas, name)) {
+        g_hash_table_insert(compiler->arenas, g_strdup(name), blocks_arena_new());
+    }
+}
+
+bool compiler_locates_coverage(Compiler *compiler, const Target *target)
+{
+    return !compiler_coverage_problem(compiler, target, SOURCE_MATCHER) ||
+           !compiler_coverage_problem(compiler, target, SOURCE_BLOCKS);
+}
+
 const char *compiler_flag_complaints(Compiler *compiler, const Target *target)
 {
     const Helper *helper = compiler->failure ? NULL : find_helper(compiler, target, false);
@@ -281,6 +300,7 @@ static Compiler *new_compiler(char *path)
     compiler->path = path;
     compiler->limits = COMPILER_DEFAULT_LIMITS;
     compiler->helpers = text_table_new(free_helper);
+    compiler->arenas = text_table_new(blocks_arena_free);
     compiler->memo = json_object();
     compiler->architectures = g_new0(char *, 1);
     return compiler;
@@ -341,6 +361,7 @@ void compiler_free(Compiler *compiler)
         return;
     }
     g_hash_table_unref(compiler->helpers);
+    g_hash_table_unref(compiler->arenas);
     g_free(compiler->path);
     g_free(compiler->version);
     g_free(compiler->label);

@@ -20,6 +20,8 @@ typedef enum {
     COMPILE_OBJECT = 1 << 3,   /* the outcome's output is an object file */
     COMPILE_ZEROED = 1 << 4,   /* new memory is zeroed, which shows up reads of what was never written */
     COMPILE_PROGRESS = 1 << 5, /* the outcome's progress names the functions that were compiled to the end */
+    COMPILE_KNOWN =
+        1 << 6, /* for triage/oracle/oracle.h: its parts have compiled, so only the others are asked */
 } CompileFlags;
 
 #define COMPILER_DEFAULT_LIMITS ((Limits){.timeout_ms = 5000, .memory_mb = 2048})
@@ -71,6 +73,13 @@ Outcome *compiler_write(Compiler *compiler, const Target *target, const char *ir
 Outcome *compiler_run(Compiler *compiler, const Target *target, JobFunction job, const json_t *arguments,
                       GBytes *input, CompileFlags flags);
 
+/*
+ * From now on COMPILE_COVERAGE reports blocks too for that back end, each of them once among this process and
+ * all that it forks later. That takes as much memory as the library has code.
+ */
+void compiler_measure_blocks(Compiler *compiler, const Target *target);
+/* Whether it tells which instruction reached a feature. */
+bool compiler_locates_coverage(Compiler *compiler, const Target *target);
 /* NULL if COMPILE_COVERAGE reports that source's features for this target, or else why not. */
 const char *compiler_coverage_problem(Compiler *compiler, const Target *target, CoverageSourceId source);
 /* What LLVM printed when it was given the target's flags: "" unless it objects to one. */

@@ -219,13 +219,16 @@ void module_compile_job(Job *job)
 {
     /* malloc fills new memory with the complement of this byte. */
     mallopt(M_PERTURB, json_is_true(json_object_get(job->arguments, "zeroed")) ? 0xFF : 0);
+    coverage_begin(NULL, NULL); /* an error may have cut the last one short */
     LLVMModuleRef module = module_parse(job);
     if (!module) {
         return;
     }
     pipeline_apply_flags(job->target, module);
     bool wants_coverage = json_is_true(json_object_get(job->arguments, "coverage"));
-    coverage_begin(wants_coverage ? module : NULL, job->output);
+    if (wants_coverage) {
+        coverage_begin(module, job->output);
+    }
     if (json_is_true(json_object_get(job->arguments, "progress"))) {
         guard_listen_for_remarks(note_progress, job);
     }

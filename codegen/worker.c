@@ -199,6 +199,7 @@ static json_t *prepare(const HelperPlan *plan, GuardRecord *record)
     }
     guard_install(record);
     llvm_set_flags(plan->flags);
+    blocks_use_arena(plan->arena);
     json_t *problems = plan->measured ? module_attach_coverage(plan->measured) : json_null();
     return json_pack("{s:o, s:o}", "log", take_log(), "coverage", problems);
 }

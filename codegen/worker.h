@@ -11,6 +11,7 @@
 
 #include "codegen/job.h"
 
+#include "codegen/coverage/blocks.h"
 #include "codegen/guard.h"
 #include "codegen/target/target.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     const char *library;
     char *const *flags;
     const Target *measured; /* set to measure coverage: a target with which to test its sources */
+    BlockArena *arena;      /* set to measure blocks too */
 } HelperPlan;
 
 /*

@@ -158,16 +158,37 @@ static bool on_tick(bool *stop, void *context, GError **error)
     double seconds = elapsed_s(campaign);
     gint64 runs = json_get_integer(summary, "runs");
     progress_update(
-        "%d:%02d:%02d  %" G_GINT64_FORMAT
-        " runs (%.0f/s)  %d positions, %d opcodes (feedback: %s)  %d new findings  %" G_GINT64_FORMAT
-        " instructions",
+        "%d:%02d:%02d  %" G_GINT64_FORMAT " runs (%.0f/s)  %d blocks, %d positions, %d opcodes (feedback: "
+        "%s)  %d new findings  %" G_GINT64_FORMAT " instructions",
         (int)seconds / 3600, (int)seconds / 60 % 60, (int)seconds % 60, runs, (double)runs / MAX(seconds, 1),
-        (int)json_get_integer(summary, "positions"), (int)json_get_integer(summary, "opcodes"),
-        campaign->signal, (int)json_get_integer(summary, "findings"),
-        (gint64)json_get_integer(summary, "instructions"));
+        (int)json_get_integer(summary, "blocks"), (int)json_get_integer(summary, "positions"),
+        (int)json_get_integer(summary, "opcodes"), campaign->signal,
+        (int)json_get_integer(summary, "findings"), (gint64)json_get_integer(summary, "instructions"));
     *stop = campaign->plan->seconds > 0 && seconds >= campaign->plan->seconds;
     return (seconds < campaign->next_sample_s || save_progress(campaign, summary, error)) &&
            store_commit(campaign->plan->store, error);
+}
+
+/* Says what the target will be fuzzed with, and which sources of feedback it has to do without. */
+static void announce(const CampaignPlan *plan, const TargetState *state)
+{
+    const FuzzTarget *fuzz_target = state->fuzz_target;
+    g_autofree char *flags = target_command_line(&fuzz_target->target);
+    fprintf(stderr, "%s: LLVM %s, %s", fuzz_target->target.name, compiler_version(fuzz_target->compiler),
+            flags);
+    if (state->variants->len > 1) {
+        fprintf(stderr, " and %u variants", state->variants->len - 1);
+    }
+    if (state->queue->len) {
+        fprintf(stderr, "; resuming with %u inputs", state->queue->len);
+    }
+    for (CoverageSourceId source = 0; source < SOURCE_COUNT; source++) {
+        const char *problem = compiler_coverage_problem(fuzz_target->compiler, &fuzz_target->target, source);
+        if (problem && !(source == SOURCE_BLOCKS && plan->lacks_blocks)) {
+            fprintf(stderr, "; no %s: %s", coverage_source_unit(source), problem);
+        }
+    }
+    fputc('\n', stderr);
 }
 
 static bool prepare_states(Campaign *campaign, GError **error)
@@ -185,19 +206,14 @@ static bool prepare_states(Campaign *campaign, GError **error)
         if (!state_resume(state, plan->store, error)) {
             return false;
         }
-        const char *problem =
-            compiler_coverage_problem(fuzz_target->compiler, &fuzz_target->target, SOURCE_MATCHER);
-        campaign->signal = problem || plan->lacks_feedback ? campaign->signal : "matcher";
-        g_autofree char *flags = target_command_line(&fuzz_target->target);
-        fprintf(stderr, "%s: LLVM %s, %s", fuzz_target->target.name, compiler_version(fuzz_target->compiler),
-                flags);
-        if (state->variants->len > 1) {
-            fprintf(stderr, " and %u variants", state->variants->len - 1);
+        /* Before any lane starts, so that all of them share the breakpoints. */
+        if (!plan->lacks_blocks) {
+            compiler_measure_blocks(fuzz_target->compiler, &fuzz_target->target);
         }
-        if (state->queue->len) {
-            fprintf(stderr, "; resuming with %u inputs", state->queue->len);
-        }
-        fprintf(stderr, "%s%s\n", problem ? "; feedback from opcodes only: " : "", problem ? problem : "");
+        announce(plan, state);
+        bool has_matcher =
+            !compiler_coverage_problem(fuzz_target->compiler, &fuzz_target->target, SOURCE_MATCHER);
+        campaign->signal = has_matcher && !plan->lacks_feedback ? "matcher" : campaign->signal;
     }
     g_array_set_size(campaign->findings, plan->fuzz_targets->len);
     return !plan->seed_paths || seeds_load(plan->seed_paths, campaign->states, error);

@@ -35,5 +35,6 @@ struct CampaignPlan {
     char *const *seed_paths; /* may be NULL */
     bool is_fixed;
     bool lacks_feedback;
+    bool lacks_blocks;
     bool lacks_target_intrinsics;
 };

@@ -8,7 +8,8 @@ typedef struct {
     Compiler *compiler; /* borrowed */
     Target target;
     Catalogue *catalogue;
-    unsigned oracles; /* as in a Request */
+    unsigned oracles;   /* as in a Request */
+    bool names_oracles; /* the user has chosen just those */
 } FuzzTarget;
 
 #define FUZZ_TARGET(fuzz_targets, i) (&g_array_index(fuzz_targets, FuzzTarget, i))

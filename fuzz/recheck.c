@@ -1,22 +1,30 @@
 #include "fuzz/recheck.h"
 
+#include "generator/mutate/snippet.h"
+#include "triage/batch/batch.h"
+#include "values/compare.h"
+
 enum {
-    ORDINARY_ROOM = 16,
-    NOVEL_ROOM = 64,
+    SNIPPET_ROOM = 8, /* they are many, and would leave none for whole modules */
+    ORDINARY_ROOM = 24,
+    NOVEL_ROOM = 48,
     FIRST_WIDTH = 16,
 };
 
+/* For one oracle, variant and level. */
 typedef struct {
     Recheck *recheck;
     RunConfig config;
-    Request request; /* with the oracles that answer for this variant */
+    Request request; /* without the oracle, if it does not answer for this variant */
+    bool is_tested;
     GPtrArray *programs;
 } Waiting;
 
 struct Recheck {
-    RecheckCallback on_failure;
+    GRand *random;
+    FailureCallback on_failure;
     void *context;
-    GPtrArray *queue; /* of Waiting, one for each variant and level */
+    GPtrArray *queue; /* of Waiting */
 };
 
 static void free_waiting(gpointer data)
@@ -25,10 +33,10 @@ static void free_waiting(gpointer data)
     g_free(data);
 }
 
-Recheck *recheck_new(RecheckCallback on_failure, void *context)
+Recheck *recheck_new(GRand *random, FailureCallback on_failure, void *context)
 {
-    return g_memdup2(&(Recheck){on_failure, context, g_ptr_array_new_with_free_func(free_waiting)},
-                     sizeof(Recheck));
+    Recheck recheck = {random, on_failure, context, g_ptr_array_new_with_free_func(free_waiting)};
+    return g_memdup2(&recheck, sizeof recheck);
 }
 
 void recheck_free(Recheck *recheck)
@@ -37,52 +45,85 @@ void recheck_free(Recheck *recheck)
     g_free(recheck);
 }
 
-static Waiting *find_waiting(Recheck *recheck, const RunConfig *config)
+static Waiting *find_waiting(Recheck *recheck, const RunConfig *config, guint oracle)
 {
     for (guint i = 0; i < recheck->queue->len; i++) {
         Waiting *waiting = recheck->queue->pdata[i];
         if (waiting->config.state == config->state && waiting->config.variant == config->variant &&
-            waiting->config.target.level == config->target.level) {
+            waiting->config.oracle == oracle && waiting->config.target.level == config->target.level) {
             return waiting;
         }
     }
-    Waiting waiting = {recheck, *config, state_request(config, 0),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)program_free)};
-    waiting.request.oracles = config->state->fuzz_target->oracles;
-    g_strfreev(oracle_keep_usable(&waiting.request));
+    Waiting waiting = {recheck,
+                       {config->state, config->variant, config->target, oracle},
+                       state_request(config, COMPILE_KNOWN),
+                       .programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free)};
+    waiting.request.oracles = 1U << (oracle - 1);
     g_ptr_array_add(recheck->queue, g_memdup2(&waiting, sizeof waiting));
     return recheck->queue->pdata[recheck->queue->len - 1];
 }
 
 void recheck_offer(Recheck *recheck, const RunConfig *config, const Program *program, bool is_novel)
 {
-    Waiting *waiting = config->state->fuzz_target->oracles ? find_waiting(recheck, config) : NULL;
-    if (waiting && waiting->request.oracles &&
-        waiting->programs->len < (is_novel ? NOVEL_ROOM : ORDINARY_ROOM)) {
-        g_ptr_array_add(waiting->programs, program_copy(program));
+    /* Programs for `values` are written to be run. */
+    unsigned oracles = config->state->fuzz_target->oracles & ~oracle_bit(ORACLE_VALUES);
+    guint room = !oracles ? 0 : is_novel ? NOVEL_ROOM : snippet_is(program) ? SNIPPET_ROOM : ORDINARY_ROOM;
+    for (guint oracle = 1; oracle <= ORACLE_COUNT; oracle++) {
+        Waiting *waiting = oracles >> (oracle - 1) & 1 ? find_waiting(recheck, config, oracle) : NULL;
+        if (waiting && waiting->request.oracles && waiting->programs->len < room &&
+            steering_allows_program(state_steering(&waiting->config), program, recheck->random)) {
+            g_ptr_array_add(waiting->programs, program_copy(program));
+        }
     }
+}
+
+unsigned recheck_waiting(const Recheck *recheck, const TargetState *state, guint least)
+{
+    unsigned oracles = 0;
+    for (guint i = 0; i < recheck->queue->len; i++) {
+        const Waiting *waiting = recheck->queue->pdata[i];
+        oracles |=
+            waiting->config.state == state && waiting->programs->len >= least ? waiting->request.oracles : 0;
+    }
+    return oracles;
 }
 
 static bool on_result(const BatchResult *result, void *context)
 {
     const Waiting *waiting = context;
-    if (result->failure && kind_is_failure(result->failure->kind)) {
-        waiting->recheck->on_failure(&waiting->config, waiting->programs->pdata[result->index],
-                                     result->failure, waiting->recheck->context);
+    const Program *program = waiting->programs->pdata[result->index];
+    if (!result->failure) {
+        steering_note_success(state_steering(&waiting->config), program, false);
+    } else if (kind_is_failure(result->failure->kind)) {
+        waiting->recheck->on_failure(&waiting->config, program, result->failure, waiting->recheck->context);
     }
     return true;
 }
 
-bool recheck_run(Recheck *recheck, guint least)
+guint recheck_run(Recheck *recheck, RunConfig *config)
 {
+    Waiting *fullest = NULL;
     for (guint i = 0; i < recheck->queue->len; i++) {
         Waiting *waiting = recheck->queue->pdata[i];
-        if (waiting->programs->len >= least) {
-            g_ptr_array_add(recheck->queue, g_ptr_array_steal_index(recheck->queue, i));
-            batch_compile(&(BatchPlan){waiting->request, FIRST_WIDTH, on_result, waiting}, waiting->programs);
-            g_ptr_array_set_size(waiting->programs, 0);
-            return true;
+        if (waiting->config.state == config->state && waiting->config.oracle == config->oracle &&
+            (!fullest || waiting->programs->len > fullest->programs->len)) {
+            fullest = waiting;
         }
     }
-    return false;
+    g_assert(fullest);
+    /* Of batches that are equally full, the one that has waited longest goes first. */
+    guint position = 0;
+    g_ptr_array_find(recheck->queue, fullest, &position);
+    g_ptr_array_add(recheck->queue, g_ptr_array_steal_index(recheck->queue, position));
+    if (!fullest->is_tested) {
+        fullest->is_tested = true;
+        g_strfreev(oracle_keep_usable(&fullest->request));
+    }
+    guint count = fullest->programs->len;
+    if (fullest->request.oracles) {
+        batch_compile(&(BatchPlan){fullest->request, FIRST_WIDTH, on_result, fullest}, fullest->programs);
+    }
+    g_ptr_array_set_size(fullest->programs, 0);
+    *config = fullest->config;
+    return count;
 }

@@ -2,17 +2,19 @@
 #pragma once
 
 #include "fuzz/state.h"
-#include "triage/batch/batch.h"
 
 typedef struct Recheck Recheck;
-typedef void (*RecheckCallback)(const RunConfig *config, const Program *program, const Outcome *failure,
+
+typedef void (*FailureCallback)(const RunConfig *config, const Program *program, const Outcome *failure,
                                 void *context);
 
-Recheck *recheck_new(RecheckCallback on_failure, void *context);
+Recheck *recheck_new(GRand *random, FailureCallback on_failure, void *context);
 void recheck_free(Recheck *recheck);
 
-/* Copies the program if there is room. There is more for those that reached new coverage. */
+/* Copies the program for each oracle that has room. There is more for those that reached new coverage. */
 void recheck_offer(Recheck *recheck, const RunConfig *config, const Program *program, bool is_novel);
-/* Asks about the programs that have waited longest, if at least `least` share their flags. False if none do.
- */
-bool recheck_run(Recheck *recheck, guint least);
+/* The oracles, as in a Request, for which at least `least` programs with the same flags wait. */
+unsigned recheck_waiting(const Recheck *recheck, const TargetState *state, guint least);
+/* Asks one of those about its fullest batch, and returns how many programs that had. Sets the config's
+ * variant. */
+guint recheck_run(Recheck *recheck, RunConfig *config);

@@ -2,63 +2,70 @@
 
 #include "fuzz/backlog.h"
 #include "fuzz/recheck.h"
+#include "fuzz/wrong_code.h"
 #include "generator/mutate/snippet.h"
 #include "triage/batch/bundled.h"
 #include "triage/investigate.h"
+#include "triage/judge/rank.h"
 #include "triage/reduce/isolate.h"
+#include "values/compare.h"
 
 enum {
-    YOUTH_S = 60,
-    /* The backlog's part of the time, at most. */
-    YOUNG_BACKLOG_PERCENT = 10,
-    BUSY_BACKLOG_PERCENT = 30,
-    BACKLOG_PERCENT = 50,
-    RECHECK_PERCENT = 25, /* the further oracles' part */
     RECHECK_BATCH = 16,
-    MAX_ATTEMPTS = 400, /* one reduction must not hold a lane for long */
+    MAX_ATTEMPTS = 400,   /* one reduction must not hold a lane for long */
+    LARGEST_QUEUED = 300, /* instructions */
+    RUNS_PER_BATCH = 16,  /* under --runs, so that a short campaign has turns for everything */
+    /* What stands in for the clock under --runs, in microseconds. */
+    COST_OF_RUN = 300,
+    COST_OF_INSTRUCTION = 100,
+    COST_OF_FAILURE = 10000,
+    COST_OF_FURTHER_RUN = 4000,
 };
 
 struct Reporter {
-    Lane *lane;
-    GPtrArray *states;
+    const Instance *instance;
     GHashTable *investigators; /* by compiler */
-    Backlog *backlog;          /* NULL unless failures may wait */
-    gint64 born_us;
-    gint64 listened_us; /* when the backlog last had its turn */
-    gint64 credit_us;   /* that it may use; negative if it has overrun */
+    Budget *budget;
+    Backlog *backlog; /* NULL unless failures may wait */
     Recheck *recheck;
-    gint64 recheck_us; /* that it has used */
+    WrongCodeSearch *wrong_code;
+    gint64 runs_left;
+    gint64 charged_us; /* the time until then has been charged to somebody */
 };
 
-static void on_recheck_failure(const RunConfig *config, const Program *program, const Outcome *failure,
+static void on_further_failure(const RunConfig *config, const Program *program, const Outcome *failure,
                                void *reporter)
 {
     reporter_failure(reporter, config, program, failure);
 }
 
-Reporter *reporter_new(Lane *lane, GPtrArray *states, bool has_backlog)
+static void add_investigator(Reporter *reporter, const TargetState *state)
+{
+    Compiler *compiler = state->fuzz_target->compiler;
+    Investigator *investigator = g_hash_table_lookup(reporter->investigators, compiler);
+    if (!investigator) {
+        investigator = investigator_new(
+            compiler, (ReduceOptions){MAX_ATTEMPTS, .reduces_flags = true, .doubts_heap = true});
+        investigator_run_trials(investigator);
+        investigator_fold_into(investigator, state->findings);
+        g_hash_table_insert(reporter->investigators, compiler, investigator);
+    }
+    judge_lend_catalogue(investigator_judge(investigator), state->fuzz_target->catalogue);
+}
+
+Reporter *reporter_new(const Instance *instance)
 {
     Reporter *reporter = g_new0(Reporter, 1);
-    *reporter = (Reporter){lane,
-                           states,
+    *reporter = (Reporter){instance,
                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)investigator_free),
-                           has_backlog ? backlog_new() : NULL,
-                           g_get_monotonic_time(),
+                           budget_new(instance),
+                           instance->runs < 0 ? backlog_new() : NULL,
+                           recheck_new(instance->random, on_further_failure, reporter),
+                           wrong_code_new(instance, on_further_failure, reporter),
+                           instance->runs < 0 ? G_MAXINT64 : instance->runs,
                            g_get_monotonic_time()};
-    reporter->recheck = recheck_new(on_recheck_failure, reporter);
-    for (guint i = 0; i < states->len; i++) {
-        const FuzzTarget *fuzz_target = ((TargetState *)states->pdata[i])->fuzz_target;
-        if (!g_hash_table_contains(reporter->investigators, fuzz_target->compiler)) {
-            ReduceOptions options = {MAX_ATTEMPTS, .reduces_flags = true, .doubts_heap = true};
-            Investigator *investigator = investigator_new(fuzz_target->compiler, options);
-            investigator_run_trials(investigator);
-            g_hash_table_insert(reporter->investigators, fuzz_target->compiler, investigator);
-        }
-        investigator_fold_into(g_hash_table_lookup(reporter->investigators, fuzz_target->compiler),
-                               ((TargetState *)states->pdata[i])->findings);
-        judge_lend_catalogue(
-            investigator_judge(g_hash_table_lookup(reporter->investigators, fuzz_target->compiler)),
-            fuzz_target->catalogue);
+    for (guint i = 0; i < instance->states->len; i++) {
+        add_investigator(reporter, instance->states->pdata[i]);
     }
     return reporter;
 }
@@ -66,9 +73,22 @@ Reporter *reporter_new(Lane *lane, GPtrArray *states, bool has_backlog)
 void reporter_free(Reporter *reporter)
 {
     g_hash_table_unref(reporter->investigators);
+    budget_free(reporter->budget);
     g_clear_pointer(&reporter->backlog, backlog_free);
     recheck_free(reporter->recheck);
+    wrong_code_free(reporter->wrong_code);
     g_free(reporter);
+}
+
+Budget *reporter_budget(Reporter *reporter)
+{
+    return reporter->budget;
+}
+
+/* Which blocks LLVM takes depends on the addresses of its objects, and --runs promises to repeat. */
+bool reporter_follows(const Reporter *reporter, CoverageSourceId source)
+{
+    return source != SOURCE_BLOCKS || reporter->backlog;
 }
 
 static void report(Reporter *reporter, const RunConfig *config, json_t *event)
@@ -76,7 +96,35 @@ static void report(Reporter *reporter, const RunConfig *config, json_t *event)
     json_object_set_new(event, "state", json_integer(config->state->index));
     json_object_set_new(event, "variant", json_integer(config->variant));
     state_apply(config->state, event);
-    lane_report(reporter->lane, event);
+    lane_report(reporter->instance->lane, event);
+}
+
+/* Returns the time by the clock. */
+static gint64 charge(Reporter *reporter, const RunConfig *config, gint64 estimate_us)
+{
+    gint64 elapsed_us = g_get_monotonic_time() - reporter->charged_us;
+    reporter->charged_us += elapsed_us;
+    budget_charge(reporter->budget, config,
+                  (double)(reporter->backlog ? elapsed_us : estimate_us) / G_USEC_PER_SEC);
+    return elapsed_us;
+}
+
+static double worth_of(const Case *one)
+{
+    int score = rank_case(one);
+    return BUDGET_CAUSE * (one->kind == KIND_WRONG_CODE && one->verdict == VERDICT_BUG ? 6
+                           : rank_is_high(score)                                       ? 3
+                           : rank_is_promising(score)                                  ? 1
+                           : one->verdict <= VERDICT_GAP                               ? 0.4
+                                                                                       : 0.02);
+}
+
+/* What fails in an engine's own runs, or to compile, is steered round in all. */
+static RunConfig config_to_steer(const RunConfig *config, const Outcome *outcome)
+{
+    RunConfig steered = *config;
+    steered.oracle = oracle_bit(outcome->oracle) ? config->oracle : 0;
+    return steered;
 }
 
 static void report_failure(Reporter *reporter, const RunConfig *config, const Failure *failure)
@@ -91,14 +139,19 @@ static void report_failure(Reporter *reporter, const RunConfig *config, const Fa
     for (guint i = 0; i < investigation.traits->len; i++) {
         json_array_append_new(traits, json_integer(g_array_index(investigation.traits, guint32, i)));
     }
-    json_t *event = json_pack("{s:o, s:o*}", "traits", traits, "example",
+    json_t *event = json_pack("{s:o, s:i, s:o*}", "traits", traits, "oracle",
+                              config_to_steer(config, failure->outcome).oracle, "example",
                               investigation.example ? case_to_json(investigation.example) : NULL);
-    /* What was only slow is no finding, but is worth steering round. */
-    bool was_slow = investigation.one && investigation.one->kind == KIND_HANG && investigation.one->is_flaky;
-    if (!was_slow) {
+    /* What was only slow is no finding, but is worth steering round. Nor is wrong code that does not repeat.
+     */
+    const Case *one = investigation.one;
+    bool is_nothing = one && one->is_flaky && (one->kind == KIND_HANG || one->kind == KIND_WRONG_CODE);
+    if (!is_nothing) {
         json_object_set_new(event, investigation.is_repeat ? "repeat" : "case",
-                            investigation.is_repeat ? json_string(investigation.id)
-                                                    : case_to_json(investigation.one));
+                            investigation.is_repeat ? json_string(investigation.id) : case_to_json(one));
+    }
+    if (!is_nothing && !investigation.is_repeat && !state_knows_cause(config->state, one)) {
+        budget_reward(reporter->budget, config, worth_of(one));
     }
     report(reporter, config, event);
 }
@@ -106,7 +159,8 @@ static void report_failure(Reporter *reporter, const RunConfig *config, const Fa
 void reporter_failure(Reporter *reporter, const RunConfig *config, const Program *program,
                       const Outcome *outcome)
 {
-    Steering *steering = STATE_VARIANT(config->state, config->variant)->steering;
+    RunConfig steered = config_to_steer(config, outcome);
+    Steering *steering = state_steering(&steered);
     Request request = state_request(config, 0);
     g_autoptr(Failure) failure = failure_new(&request, program, outcome);
     if (!failure_lone_instruction(failure)) {
@@ -132,26 +186,6 @@ void reporter_failure(Reporter *reporter, const RunConfig *config, const Program
     }
 }
 
-static void work_off_backlog(Reporter *reporter, bool is_busy)
-{
-    gint64 start_us = g_get_monotonic_time();
-    bool is_young = start_us - reporter->born_us < (gint64)YOUTH_S * G_USEC_PER_SEC;
-    int percent = !is_busy ? BACKLOG_PERCENT : is_young ? YOUNG_BACKLOG_PERCENT : BUSY_BACKLOG_PERCENT;
-    gint64 end_us =
-        start_us + reporter->credit_us + (start_us - reporter->listened_us) * percent / (100 - percent);
-    while ((reporter->listened_us = g_get_monotonic_time()) < end_us) {
-        RunConfig config;
-        g_autoptr(Failure) failure = backlog_take(reporter->backlog, is_busy && is_young, &config);
-        if (!failure) {
-            break;
-        }
-        report_failure(reporter, &config, failure);
-        backlog_charge(reporter->backlog, g_get_monotonic_time() - reporter->listened_us);
-    }
-    /* Time that was not needed is not saved up. */
-    reporter->credit_us = MIN(end_us - reporter->listened_us, 0);
-}
-
 /* `program` may be NULL. */
 static void report_coverage(Reporter *reporter, const RunConfig *config, const Program *program,
                             json_t *features)
@@ -172,8 +206,7 @@ static int compare_origins(const void *a, const void *b)
 static bool report_slices(Reporter *reporter, const RunConfig *config, const Program *program, GArray *fresh,
                           json_t *rest)
 {
-    bool has_slice = false;
-    bool has_owner = false;
+
     bool needs_whole = false;
     g_array_sort(fresh, compare_origins);
     for (guint i = 0; i < fresh->len;) {
@@ -191,59 +224,107 @@ static bool report_slices(Reporter *reporter, const RunConfig *config, const Pro
         } else {
             json_array_extend(rest, features);
         }
-        has_slice = has_slice || slice;
-        has_owner = has_owner || first->function != BUNDLED_NO_FUNCTION;
-        needs_whole = needs_whole || (is_placed && !slice);
+
+        /* Frames, calls and control flow have code of their own, which no one instruction reaches. */
+        needs_whole = needs_whole || (!slice && first->function != BUNDLED_NO_FUNCTION);
     }
-    return needs_whole || (has_owner && !has_slice);
+    return needs_whole;
 }
 
 unsigned reporter_success(Reporter *reporter, const RunConfig *config, const Program *program,
-                          const GArray *hits, bool always)
+                          const GArray *hits, bool is_seed)
 {
     g_autoptr(GArray) fresh = g_array_new(FALSE, FALSE, sizeof(CoverageHit));
+    g_autoptr(json_t) rest = json_array();
     for (guint i = 0; i < hits->len; i++) {
-        if (!state_has_covered(config->state, g_array_index(hits, CoverageHit, i).feature)) {
-            g_array_append_val(fresh, g_array_index(hits, CoverageHit, i));
+        CoverageHit hit = g_array_index(hits, CoverageHit, i);
+        if (state_has_covered(config->state, hit.feature)) {
+            continue;
+        }
+        if (reporter_follows(reporter, coverage_source_of(hit.feature))) {
+            g_array_append_val(fresh, hit);
+        } else {
+            json_array_append_new(rest, json_integer(hit.feature));
         }
     }
-    steering_note_success(STATE_VARIANT(config->state, config->variant)->steering, program, fresh->len > 0);
-    recheck_offer(reporter->recheck, config, program, fresh->len || always);
-    if (fresh->len || always) {
-        g_autoptr(json_t) rest = json_array();
-        bool is_queued = report_slices(reporter, config, program, fresh, rest) || always;
-        if (is_queued || json_array_size(rest)) {
-            report_coverage(reporter, config, is_queued ? program : NULL, rest);
-        }
+    steering_note_success(state_steering(config), program, fresh->len > 0);
+    recheck_offer(reporter->recheck, config, program, fresh->len || is_seed);
+    bool is_queued = (report_slices(reporter, config, program, fresh, rest) || is_seed) &&
+                     program_instruction_count(program) <= LARGEST_QUEUED;
+    if (is_queued || json_array_size(rest)) {
+        report_coverage(reporter, config, is_queued ? program : NULL, rest);
     }
+    budget_reward(reporter->budget, config, fresh->len);
     return fresh->len;
 }
 
-void reporter_count(Reporter *reporter, const RunConfig *config, gint64 runs, gint64 instructions,
-                    gint64 invalid)
+void reporter_count(Reporter *reporter, const RunConfig *config, Work work)
 {
     report(reporter, config,
-           json_pack("{s:I, s:I, s:I}", "runs", (json_int_t)runs, "instructions", (json_int_t)instructions,
-                     "invalid", (json_int_t)invalid));
+           json_pack("{s:I, s:I, s:I}", "runs", (json_int_t)work.runs, "instructions",
+                     (json_int_t)work.instructions, "invalid", (json_int_t)work.invalid));
+    reporter->runs_left -= work.are_seeds ? 0 : work.runs;
+    gint64 cost_us = (work.runs + 1) * (config->oracle ? COST_OF_FURTHER_RUN : COST_OF_RUN);
+    charge(reporter, config,
+           cost_us + work.instructions * COST_OF_INSTRUCTION + work.failures * COST_OF_FAILURE);
 }
 
-void reporter_finish(Reporter *reporter)
+static void catch_up(Reporter *reporter)
 {
-    while (recheck_run(reporter->recheck, 1)) {
+    for (json_t *event; (event = lane_poll(reporter->instance->lane)); json_decref(event)) {
+        state_apply(reporter->instance->states->pdata[json_get_integer(event, "state")], event);
+    }
+    RunConfig config;
+    for (Failure *failure; reporter->backlog && (failure = backlog_take(reporter->backlog, &config));
+         failure_free(failure)) {
+        report_failure(reporter, &config, failure);
+        backlog_charge(reporter->backlog, charge(reporter, &config, 0));
     }
 }
 
-void reporter_listen(Reporter *reporter, bool is_busy)
+/* Under --runs, few enough that a short campaign has turns for everything. */
+static gint64 batch_limit(const Reporter *reporter)
 {
-    gint64 start_us = g_get_monotonic_time();
-    if (!reporter->backlog || reporter->recheck_us * 100 < (start_us - reporter->born_us) * RECHECK_PERCENT) {
-        recheck_run(reporter->recheck, RECHECK_BATCH);
-        reporter->recheck_us += g_get_monotonic_time() - start_us;
+    return reporter->backlog ? G_MAXINT
+                             : MIN(reporter->runs_left, MAX(reporter->instance->runs / 100, RUNS_PER_BATCH));
+}
+
+static void ask_further_oracle(Reporter *reporter, RunConfig config)
+{
+    if (1U << (config.oracle - 1) == oracle_bit(ORACLE_VALUES)) {
+        reporter_count(reporter, &config,
+                       (Work){wrong_code_step(reporter->wrong_code, &config, batch_limit(reporter))});
+    } else {
+        guint count = recheck_run(reporter->recheck, &config);
+        charge(reporter, &config, (gint64)count * COST_OF_FURTHER_RUN);
     }
-    if (reporter->backlog) {
-        work_off_backlog(reporter, is_busy);
+}
+
+/* At the end of a share, the further oracles are asked about all that waits for them. */
+static void finish(Reporter *reporter)
+{
+    for (guint i = 0; i < reporter->instance->states->len; i++) {
+        TargetState *state = reporter->instance->states->pdata[i];
+        for (unsigned oracles; (oracles = recheck_waiting(reporter->recheck, state, 1));) {
+            ask_further_oracle(reporter, (RunConfig){state, .oracle = 1 + g_bit_nth_lsf(oracles, -1)});
+        }
     }
-    for (json_t *event; (event = lane_poll(reporter->lane)); json_decref(event)) {
-        state_apply(reporter->states->pdata[json_get_integer(event, "state")], event);
+}
+
+gint64 reporter_next(Reporter *reporter, RunConfig *config)
+{
+    while (reporter->runs_left > 0) {
+        catch_up(reporter);
+        TargetState *state = budget_choose_target(reporter->budget);
+        unsigned open = recheck_waiting(reporter->recheck, state, RECHECK_BATCH) |
+                        (state->fuzz_target->oracles & oracle_bit(ORACLE_VALUES));
+        *config = budget_choose_config(reporter->budget, state,
+                                       budget_choose_oracle(reporter->budget, state, open));
+        if (!config->oracle) {
+            return batch_limit(reporter);
+        }
+        ask_further_oracle(reporter, *config);
     }
+    finish(reporter);
+    return 0;
 }

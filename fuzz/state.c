@@ -4,6 +4,7 @@
 #include "codegen/coverage/coverage.h"
 #include "codegen/target/machine.h"
 #include "db/campaigns.h"
+#include "db/cause_id.h"
 #include "triage/judge/identity.h"
 #include "triage/judge/rank.h"
 
@@ -19,8 +20,11 @@ enum {
 static void add_variant(TargetState *state, const Target *target, unsigned weight, guint relative)
 {
     const Steering *related =
-        relative < state->variants->len ? STATE_VARIANT(state, relative)->steering : NULL;
-    Variant variant = {*target, weight, steering_new(related)};
+        relative < state->variants->len ? STATE_VARIANT(state, relative)->steerings[0] : NULL;
+    Variant variant = {*target, weight, {steering_new(related)}};
+    for (guint oracle = 1; oracle <= ORACLE_COUNT; oracle++) {
+        variant.steerings[oracle] = steering_new(variant.steerings[0]);
+    }
     g_array_append_val(state->variants, variant);
 }
 
@@ -53,7 +57,9 @@ static void add_other_cpus(TargetState *state)
 
 static void clear_variant(gpointer data)
 {
-    steering_free(((Variant *)data)->steering);
+    for (guint oracle = 0; oracle <= ORACLE_COUNT; oracle++) {
+        steering_free(((Variant *)data)->steerings[oracle]);
+    }
 }
 
 static void clear_entry(gpointer data)
@@ -108,13 +114,15 @@ Request state_request(const RunConfig *config, CompileFlags flags)
     return request;
 }
 
-unsigned state_feature_count(const TargetState *state)
+Steering *state_steering(const RunConfig *config)
 {
-    unsigned count = 0;
-    for (size_t i = 0; i < SOURCE_COUNT; i++) {
-        count += state->counts[i];
-    }
-    return count;
+    return STATE_VARIANT(config->state, config->variant)->steerings[config->oracle];
+}
+
+bool state_knows_cause(const TargetState *state, const Case *one)
+{
+    g_autofree char *cause = cause_id(one);
+    return g_hash_table_contains(state->findings, cause);
 }
 
 bool state_has_covered(const TargetState *state, guint32 feature)
@@ -153,6 +161,7 @@ static void enqueue(TargetState *state, guint variant, const char *ir, const jso
 
 static void add_finding(GHashTable *findings, const Case *one)
 {
+    g_hash_table_replace(findings, cause_id(one), g_strdup(one->id));
     Outcome outcome = case_outcome(one);
     g_autofree char *key = identity_fold_key(&one->target, &outcome);
     if (key && !one->is_flaky && !target_owns_intrinsic(&one->target, one->operation) &&
@@ -184,7 +193,7 @@ void state_apply(TargetState *state, const json_t *event)
     guint variant = json_get_integer(event, "variant");
     const json_t *traits = json_object_get(event, "traits");
     for (size_t i = 0; i < json_array_size(traits); i++) {
-        steering_blame(STATE_VARIANT(state, variant)->steering,
+        steering_blame(STATE_VARIANT(state, variant)->steerings[json_get_integer(event, "oracle")],
                        json_integer_value(json_array_get(traits, i)));
     }
     const json_t *features = json_object_get(event, "features");
@@ -214,7 +223,8 @@ bool state_store(const TargetState *state, const json_t *event, Store *store, GE
     const json_t *traits = json_object_get(event, "traits");
     const json_t *features = json_object_get(event, "features");
     bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(traits); i++) {
+    /* What the further oracles object to is learnt again soon enough. */
+    for (size_t i = 0; ok && !json_get_integer(event, "oracle") && i < json_array_size(traits); i++) {
         ok = campaigns_add_blame(store,
                                  json_pack("{s:s, s:o, s:O}", "llvm", version, "llc_args",
                                            target_arguments_json(target), "trait", json_array_get(traits, i)),
@@ -248,7 +258,7 @@ static bool resume_steering(TargetState *state, Store *store, GError **error)
         /* Successes are not stored, so old failures count once: enough to steer, too little to shut a trait
          * out. */
         for (size_t i = 0; i < json_array_size(rows); i++) {
-            steering_blame(variant->steering, json_get_integer(json_array_get(rows, i), "trait"));
+            steering_blame(variant->steerings[0], json_get_integer(json_array_get(rows, i), "trait"));
         }
     }
     return true;

@@ -7,6 +7,7 @@
 #include "db/store.h"
 #include "fuzz/fuzz_target.h"
 #include "generator/steering.h"
+#include "triage/oracle/oracle.h"
 
 /* The target with one choice of CPU, features and selector. The first is the target as it was
  * given.
@@ -14,7 +15,7 @@
 typedef struct {
     Target target;
     unsigned weight;
-    Steering *steering;
+    Steering *steerings[1 + ORACLE_COUNT]; /* by a RunConfig's `oracle` */
 } Variant;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     char *ir;           /* annotated */
     guint32 *positions; /* in the matcher table, that it was the first to reach; not kept between campaigns */
     guint position_count;
+    float new_gain; /* what this lane's mutants of it have paid, until the engine takes note */
 } QueueEntry;
 
 typedef struct {
@@ -30,20 +32,36 @@ typedef struct {
     GArray *variants;
     bool varies_level;
     GArray *queue;
-    GPtrArray *seeds;              /* the user's modules, as text */
-    GHashTable *findings;          /* from identity_fold_key() to a finding; all states share one */
-    guint32 *covered;              /* a bit for each coverage feature */
+    GPtrArray *seeds;     /* the user's modules, as text */
+    GHashTable *findings; /* from a cause, or identity_fold_key(), to a finding; all states share one */
+    guint32 *covered;     /* a bit for each coverage feature */
     unsigned counts[SOURCE_COUNT]; /* how many of those are set */
     gint64 runs;
     gint64 instructions; /* in the runs that compiled */
     gint64 invalid;      /* runs that did not verify */
 } TargetState;
 
-/* Where a program ran. `target` is the variant's, perhaps at another -O level. */
+/* The ways in which programs are made. */
+typedef enum {
+    STAGE_OPERATIONS, /* each generic operation alone */
+    STAGE_FUNCTIONS,  /* with control flow, calls and globals */
+    STAGE_SNIPPETS,   /* a few operations on any types */
+    STAGE_INTRINSICS, /* each of the target's own alone */
+    STAGE_GLOBALS,    /* variables and aliases */
+    STAGE_HAVOC,      /* mutants of the queue's snippets */
+    STAGE_MUTATE,     /* mutants of its other programs */
+    STAGE_REAL,       /* functions from front ends, and their mutants */
+    STAGE_COUNT,
+} Stage;
+
+/* Where a program ran, and who is to pay for it and be paid. */
 typedef struct {
     TargetState *state;
     guint variant;
-    Target target;
+    Target target; /* the variant's, perhaps at another -O level */
+    guint oracle;  /* 0 for `compile`, or 1 + the number of its bit in a Request */
+    Stage stage;   /* for `compile` */
+    guint parent;  /* of a mutant, 1 + its position in the queue; else 0 */
 } RunConfig;
 
 #define STATE_VARIANT(state, i) (&g_array_index((state)->variants, Variant, i))
@@ -59,14 +77,16 @@ bool state_resume(TargetState *state, Store *store, GError **error);
 GHashTable *state_load_findings(Store *store, GError **error);
 
 Request state_request(const RunConfig *config, CompileFlags flags);
-unsigned state_feature_count(const TargetState *state);
+Steering *state_steering(const RunConfig *config);
+bool state_knows_cause(const TargetState *state, const Case *one);
+
 bool state_has_covered(const TargetState *state, guint32 feature);
 /* The distance to the next covered position, or about `limit` if there is none so near. */
 unsigned state_gap_after(const TargetState *state, guint32 position, unsigned limit);
 
 /*
- * An event is {state, variant} with any of: `traits` to blame; `features` newly covered; `ir` for the queue;
- * a new `case`; and `runs`, `instructions` and `invalid` to add.
+ * An event is {state, variant} with any of: `traits` to blame, for an `oracle`; `features` newly covered;
+ * `ir` for the queue; a new `case`; and `runs`, `instructions` and `invalid` to add.
  */
 void state_apply(TargetState *state, const json_t *event);
 bool state_store(const TargetState *state, const json_t *event, Store *store, GError **error);

@@ -12,10 +12,24 @@ typedef struct {
     const GPtrArray *target_forms; /* the forms of target intrinsics to draw from; may be NULL */
     bool is_guided;                /* prefer the forms with the most promise */
     bool is_plain;                 /* keep to common scalars, which compile fast and have the most combines */
+    /* If set, programs are for running: `void @f(ptr %in, ptr %out)` in this convention and space. */
+    const struct Runnable *runnable;
 } Generator;
 
-/* One function of about `size` instructions, and perhaps one that it calls. */
+typedef struct Runnable {
+    const char *convention;
+    unsigned address_space;
+    bool (*knows_operation)(const char *operation);
+    bool (*knows_type)(const Type *type);
+} Runnable;
+
+/* Whether that could be a program's one operation. */
+bool runnable_admits(const Runnable *runnable, const Form *form);
+
+/* One function of about `size` instructions, with what it calls and its globals. */
 Program *generator_program(const Generator *generator, unsigned size);
+/* Variables, aliases and their initializers, with little code. */
+Program *generator_globals(const Generator *generator);
 /* Adds `count` snippets of a few operations each. They are alike in their types, so they bundle well. */
 void generator_snippets(const Generator *generator, unsigned count, GPtrArray *programs);
 

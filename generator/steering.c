@@ -1,9 +1,14 @@
 #include "generator/steering.h"
 
+#include "base/text.h"
+#include "ir/syntax.h"
+
 #include <string.h>
 
 enum {
     MAX_TRAITS = 8,
+    GLOBAL_WORD = 5,
+    FUNCTION_WORD = 6,
     FORBIDS = 1, /* the low bit of a trait to blame: one failure is final */
 };
 
@@ -80,12 +85,17 @@ static Traits traits_of(const Instruction *instruction)
         traits.others[traits.count++] = type_trait(result);
     }
     const char *tail = instruction->text;
+    guint32 constants = 0;
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         tail = instruction->text + operand->start + operand->length;
         if (!operand->is_fixed) {
             traits.form = mix(traits.form, operand->type->hash);
             scalars = mix(scalars, operand->type->scalar->hash);
+            /* The first character tells a register, undef, poison, zero, a negative number and a global
+             * apart. */
+            char first = instruction->text[operand->start];
+            constants = mix(constants, first > '0' && first <= '9' ? '1' : first);
         }
         if (i == 0 && operand->type != result) {
             traits.others[traits.count++] = type_trait(operand->type);
@@ -98,7 +108,57 @@ static Traits traits_of(const Instruction *instruction)
         traits.others[traits.count++] = mix(g_str_hash(instruction->opcode), g_str_hash(ordering));
         traits.exact = mix(traits.form, g_str_hash(ordering));
     }
+    /* These two count for an instruction with constant operands too. */
+    traits.others[traits.count++] = mix(mix(scalars, type_is_vector(result)), constants);
     traits.others[traits.count++] = traits.form;
+    return traits;
+}
+
+/* The words that begin with a letter, outside names; "addrspace(3)" is one. Adds them as traits. */
+static void add_words(GArray *traits, guint32 salt, const char *text)
+{
+    for (const char *at = text; *at;) {
+        size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz0123456789_-.");
+        length += g_str_has_prefix(at, "addrspace(") ? strcspn(at + length, ")") : 0;
+        guint32 trait = salt;
+        for (size_t i = 0; i < length; i++) {
+            trait = trait * 33 + (guchar)at[i];
+        }
+        trait = mix(salt, trait);
+        if ((g_ascii_isalpha(*at) || *at == '.') && length > 1) {
+            g_array_append_val(traits, trait);
+        }
+        /* An odd name is quoted, and then its first sign may be what matters. */
+        bool is_name = *at == '@' || *at == '%';
+        const char *sign =
+            is_name && at[1] == '"' ? at + 2 + strspn(at + 2, "abcdefghijklmnopqrstuvwxyz_") : NULL;
+        if (sign) {
+            trait = mix(7, (guchar)*sign);
+            g_array_append_val(traits, trait);
+        }
+        at = is_name ? syntax_skip_name(at) : at + MAX(length, 1);
+    }
+}
+
+/* Of all but the operations: globals, conventions, attributes, calls and debug information. */
+static GArray *words_of(const Program *program)
+{
+    GArray *traits = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint i = 0; i < program->entities->len; i++) {
+        const Entity *entity = program->entities->pdata[i];
+        add_words(traits, GLOBAL_WORD, entity->kind == ENTITY_GLOBAL ? entity->text : "");
+    }
+    for (Place at = {0}; program_next(program, &at);) {
+        const Instruction *instruction = at.instruction;
+        if (!at.block_index && !at.index) {
+            add_words(traits, FUNCTION_WORD, at.function->prefix);
+            add_words(traits, FUNCTION_WORD, at.function->suffix);
+            add_words(traits, FUNCTION_WORD, at.function->is_variadic ? "..." : "");
+        }
+        bool has_words = instruction->operation == instruction->opcode &&
+                         text_has_word("call indirectbr va_arg", instruction->opcode);
+        add_words(traits, FUNCTION_WORD, has_words ? instruction->text : "");
+    }
     return traits;
 }
 
@@ -144,6 +204,35 @@ bool steering_allows_parameter(const Steering *steering, const Type *type, GRand
                   random);
 }
 
+static bool allows_words(const Steering *steering, guint32 salt, const char *text, GRand *random)
+{
+    g_autoptr(GArray) traits = g_array_new(FALSE, FALSE, sizeof(guint32));
+    add_words(traits, salt, steering ? text : "");
+    return allows(steering, 0, (guint32 *)traits->data, traits->len, random);
+}
+
+bool steering_allows_global(const Steering *steering, const char *line, GRand *random)
+{
+    return allows_words(steering, GLOBAL_WORD, line, random);
+}
+
+bool steering_allows_words(const Steering *steering, const char *text, GRand *random)
+{
+    return allows_words(steering, FUNCTION_WORD, text, random);
+}
+
+bool steering_allows_program(const Steering *steering, const Program *program, GRand *random)
+{
+    for (Place at = {0}; program_next(program, &at);) {
+        if (!instruction_is_terminator(at.instruction) &&
+            !steering_allows(steering, at.instruction, random)) {
+            return false;
+        }
+    }
+    g_autoptr(GArray) words = words_of(program);
+    return allows(steering, 0, (guint32 *)words->data, words->len, random);
+}
+
 double steering_promise(const Steering *steering, const Form *form)
 {
     guint32 trait = mix(mix(3, g_str_hash(form->operation)), form->result->hash);
@@ -175,9 +264,13 @@ static bool has_only_registers(const Instruction *instruction)
 
 void steering_note_success(Steering *steering, const Program *program, bool was_new)
 {
+    g_autoptr(GArray) words = words_of(program);
+    for (guint i = 0; i < words->len; i++) {
+        add_success(steering, g_array_index(words, guint32, i), false);
+    }
     for (Place at = {0}; program_next(program, &at);) {
         Traits traits = traits_of(at.instruction);
-        for (unsigned i = has_only_registers(at.instruction) ? 0 : traits.count - 1; i < traits.count; i++) {
+        for (unsigned i = has_only_registers(at.instruction) ? 0 : traits.count - 2; i < traits.count; i++) {
             add_success(steering, traits.others[i], was_new);
         }
         for (guint i = 0; !at.block_index && !at.index && i < at.function->parameters->len; i++) {
@@ -193,7 +286,7 @@ static void add_trait(GArray *traits, guint32 trait)
 
 GArray *steering_traits_to_blame(const Program *reduced, const Instruction *culprit)
 {
-    GArray *blamed = g_array_new(FALSE, FALSE, sizeof(guint32));
+    GArray *blamed = words_of(reduced);
     for (Place at = {0}; program_next(reduced, &at);) {
         bool is_bare = !culprit && instruction_is(at.instruction, "ret") && !at.block_index && !at.index;
         for (guint i = 0; is_bare && i < at.function->parameters->len; i++) {

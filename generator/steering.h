@@ -16,6 +16,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steering, steering_free)
 
 bool steering_allows(const Steering *steering, const Instruction *instruction, GRand *random);
 bool steering_allows_parameter(const Steering *steering, const Type *type, GRand *random);
+/* Whether the keywords of a global's line, or of a function's prefix, suffix or call, have mostly compiled.
+ */
+bool steering_allows_global(const Steering *steering, const char *line, GRand *random);
+bool steering_allows_words(const Steering *steering, const char *text, GRand *random);
+/* Whether it would let each of the program's instructions be written. */
+bool steering_allows_program(const Steering *steering, const Program *program, GRand *random);
 /* Higher for a form that has been tried little or has led to new coverage. */
 double steering_promise(const Steering *steering, const Form *form);
 

@@ -243,3 +243,14 @@ const char *type_mangled(const Type *type)
                                 : g_strdup(type->text);
     return text_intern(text);
 }
+
+bool type_is_wide(const Type *type)
+{
+    return type->scalar->bits > 64;
+}
+
+bool type_has_odd_width(const Type *type)
+{
+    unsigned bits = type->scalar->kind == TYPE_INTEGER ? type->scalar->bits : 1;
+    return bits > 1 && (bits < 8 || bits & (bits - 1));
+}

@@ -60,3 +60,7 @@ bool type_is_plain(const Type *type);
 unsigned type_bits(const Type *type);
 /* As in the name of an overloaded intrinsic: "v4f32", "p1". Interned. */
 const char *type_mangled(const Type *type);
+
+/* Of its lanes, if it is a vector: more than 64 bits; an integer that is no i1 and no power of two bytes. */
+bool type_is_wide(const Type *type);
+bool type_has_odd_width(const Type *type);

@@ -9,11 +9,13 @@
 typedef enum {
     SOURCE_MATCHER,
     SOURCE_OPCODES,
+    SOURCE_BLOCKS,
     SOURCE_COUNT,
 } CoverageSourceId;
 
 #define COVERAGE_OPCODES (1U << 23) /* where that range starts */
-#define COVERAGE_FEATURES (COVERAGE_OPCODES + (1U << 16))
+#define COVERAGE_BLOCKS (COVERAGE_OPCODES + (1U << 16))
+#define COVERAGE_FEATURES (COVERAGE_BLOCKS + (1U << 25))
 
 typedef struct {
     guint32 feature;
@@ -48,8 +50,12 @@ typedef struct {
     void (*end)(const char *assembly, size_t size);
 } CoverageSource;
 
-/* A byte for each feature, which the source sets when it first reports that one in a compilation. */
-extern guint8 coverage_seen[COVERAGE_FEATURES];
+/* A byte for each position and opcode, which the source sets when it first reports that one in a compilation.
+ */
+extern guint8 coverage_seen[COVERAGE_BLOCKS];
+bool coverage_is_recording(void);
 void coverage_report(CoverageHit hit);
-/* The module's definitions, in order, and their names. */
-extern GPtrArray *coverage_functions, *coverage_function_names;
+/* Which of the module's definitions the running pass works on; 0 if none. */
+guint32 coverage_current_function(void);
+/* Their names, in order. */
+extern GPtrArray *coverage_function_names;

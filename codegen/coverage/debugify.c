@@ -1,14 +1,23 @@
 #include "codegen/coverage/debugify.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum {
-    NODE_WORDS = 11,       /* every kind of SDNode is at least this long */
+    NODE_WORDS = 11, /* every kind of SDNode is at least this long */
+    STACK_WORDS = 160,
     LONE_INSTRUCTIONS = 3, /* an operation, a store and a ret: their errors are shown to people as they are */
 };
 
-static GPtrArray *locations;   /* of the last module; functions share them */
+static GPtrArray *locations; /* of the last module; functions share them */
+static GHashTable *lines;    /* by location */
+static uintptr_t heap_start;
 static unsigned location_word; /* 0 until it is known */
+
+__attribute__((constructor)) static void note_heap_start(void)
+{
+    heap_start = (uintptr_t)sbrk(0);
+}
 
 /* Its unit asks LLVM to emit nothing. Without a unit it would not verify, which some passes assert. */
 static LLVMMetadataRef new_scope(LLVMModuleRef module)
@@ -40,6 +49,8 @@ void debugify_apply(LLVMModuleRef module)
 {
     locations = locations ? locations : g_ptr_array_new();
     g_ptr_array_set_size(locations, 0);
+    lines = lines ? lines : g_hash_table_new(NULL, NULL);
+    g_hash_table_remove_all(lines);
     if (llvm.GetModuleDebugMetadataVersion(module)) {
         return;
     }
@@ -52,6 +63,7 @@ void debugify_apply(LLVMModuleRef module)
             if (i == locations->len) {
                 g_ptr_array_add(locations, llvm.DIBuilderCreateDebugLocation(llvm.GetModuleContext(module),
                                                                              i + 1, 0, scope, NULL));
+                g_hash_table_insert(lines, locations->pdata[i], GUINT_TO_POINTER(i + 1));
             }
             llvm.InstructionSetDebugLoc(instructions->pdata[i], locations->pdata[i]);
         }
@@ -76,4 +88,26 @@ unsigned debugify_read(const void *node)
 {
     LLVMMetadataRef location = location_word && locations->len ? ((void *const *)node)[location_word] : NULL;
     return location ? llvm.DILocationGetLine(location) : 0;
+}
+
+static unsigned line_of(uintptr_t word)
+{
+    return word >= heap_start ? GPOINTER_TO_UINT(g_hash_table_lookup(lines, (void *)word)) : 0;
+}
+
+/* Only the heap below the break is known to be readable. */
+__attribute__((no_sanitize("address"))) unsigned debugify_guess(const uintptr_t *registers,
+                                                                size_t register_count, const uintptr_t *stack)
+{
+    uintptr_t heap_end = (uintptr_t)sbrk(0) - NODE_WORDS * sizeof(uintptr_t);
+    unsigned line = 0;
+    for (size_t i = 0; !line && locations && locations->len && i < register_count + STACK_WORDS; i++) {
+        uintptr_t word = i < register_count ? registers[i] : stack[i - register_count];
+        bool is_object = word >= heap_start && word < heap_end && word % sizeof word == 0;
+        line = line_of(word);
+        for (unsigned member = 1; !line && is_object && member < NODE_WORDS; member++) {
+            line = line_of(((const uintptr_t *)word)[member]);
+        }
+    }
+    return line;
 }

@@ -19,3 +19,8 @@ void debugify_study_node(const void *node);
 bool debugify_can_be_read(void);
 /* The number of the node's instruction, or 0. */
 unsigned debugify_read(const void *node);
+/*
+ * The instruction that LLVM seems to be working on, or 0: the first whose location, or a node, machine
+ * instruction or instruction with it, is in one of the registers or near the top of the stack.
+ */
+unsigned debugify_guess(const uintptr_t *registers, size_t register_count, const uintptr_t *stack);

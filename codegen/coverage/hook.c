@@ -14,6 +14,8 @@ enum {
     SEARCH_STEP = 1 << 22,
 };
 
+static GSList *changed; /* addresses */
+
 static int64_t rip_displacement(const X86Instruction *instruction)
 {
     int32_t displacement;
@@ -123,6 +125,7 @@ static bool overwrite_code(uint8_t *address, const uint8_t bytes[HOOK_JUMP_LENGT
         return false;
     }
     memcpy(address, bytes, HOOK_JUMP_LENGTH);
+    changed = g_slist_prepend(changed, address);
     mprotect(address - into_page, into_page + HOOK_JUMP_LENGTH, PROT_READ | PROT_EXEC);
     return true;
 }
@@ -158,4 +161,15 @@ void hook_remove(const Hook *hook)
     if (overwrite_code(hook->address, hook->original)) {
         munmap(hook->stub, STUB_SIZE);
     }
+}
+
+bool hook_is_within(const uint8_t *start, size_t size)
+{
+    for (const GSList *at = changed; at; at = at->next) {
+        const uint8_t *address = at->data;
+        if (address + HOOK_JUMP_LENGTH > start && address < start + size) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -21,3 +21,5 @@ typedef struct {
 bool hook_place(Hook *hook, const GArray *code, size_t index, void (*callback)(void), const char **why_not);
 
 void hook_remove(const Hook *hook);
+/* Whether a hook has ever changed any of those bytes. */
+bool hook_is_within(const uint8_t *start, size_t size);

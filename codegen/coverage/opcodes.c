@@ -44,7 +44,7 @@ static void read_assembly(const char *assembly, size_t size)
             started++;
         }
         guint32 hash = hash_mnemonic(line, end);
-        CoverageHit hit = {COVERAGE_OPCODES + hash % (COVERAGE_FEATURES - COVERAGE_OPCODES),
+        CoverageHit hit = {COVERAGE_OPCODES + hash % (COVERAGE_BLOCKS - COVERAGE_OPCODES),
                            MAX(started, 1) - 1};
         if (hash && !coverage_seen[hit.feature]) {
             coverage_seen[hit.feature] = 1;

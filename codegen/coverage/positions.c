@@ -2,7 +2,7 @@
 #include "codegen/coverage/coverage.h"
 #include "codegen/coverage/debugify.h"
 #include "codegen/coverage/matcher.h"
-#include "codegen/guard.h"
+
 #include "codegen/llvm.h"
 
 G_STATIC_ASSERT(MATCHER_POSITIONS <= COVERAGE_OPCODES);
@@ -15,11 +15,7 @@ static void on_first_hit(uint32_t position, const void *node)
     if (is_studying) {
         debugify_study_node(node);
     }
-    CoverageHit hit = {position, 0, debugify_read(node)};
-    if (coverage_functions->len > 1) {
-        g_ptr_array_find(coverage_functions, guard_current_function(), &hit.function);
-    }
-    coverage_report(hit);
+    coverage_report((CoverageHit){position, coverage_current_function(), debugify_read(node)});
 }
 
 static void exercise_matcher(void *target)

@@ -57,3 +57,20 @@ bool x86_decode(const uint8_t *code, size_t available, X86Instruction *instructi
     }
     return true;
 }
+
+bool x86_step(const uint8_t *code, size_t available, X86Step *step)
+{
+    ZydisDecoder decoder;
+    ZydisDecodedInstruction decoded;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    ZydisDecoderEnableMode(&decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, NULL, code, available, &decoded))) {
+        return false;
+    }
+    ZydisMnemonic name = decoded.mnemonic;
+    bool jumps = name >= ZYDIS_MNEMONIC_JB && name <= ZYDIS_MNEMONIC_JZ;
+    *step = (X86Step){decoded.length, jumps || name == ZYDIS_MNEMONIC_RET || name == ZYDIS_MNEMONIC_UD2,
+                      name == ZYDIS_MNEMONIC_NOP || name == ZYDIS_MNEMONIC_INT3,
+                      jumps && decoded.raw.imm[0].is_relative ? decoded.raw.imm[0].value.s : 0};
+    return true;
+}

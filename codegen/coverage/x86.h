@@ -33,3 +33,13 @@ typedef struct {
 
 /* False if the bytes are no instruction that a compiler emits, or run past `available`. */
 bool x86_decode(const uint8_t *code, size_t available, X86Instruction *instruction);
+
+/* Just what finding basic blocks takes, which is several times faster. */
+typedef struct {
+    uint8_t length;
+    bool ends_block;
+    bool is_padding;
+    int64_t distance; /* from its end to where it branches or jumps directly; else 0 */
+} X86Step;
+
+bool x86_step(const uint8_t *code, size_t available, X86Step *step);

@@ -3,6 +3,14 @@
 
 #include "ir/family.h"
 
+/* An address space that has no variables of its own, and that few programs use. */
+typedef struct {
+    unsigned number;
+    int since;         /* LLVM version */
+    unsigned relative; /* the space that it can be cast to and from */
+    bool is_constant;
+} RareSpace;
+
 /* Lists are separated by spaces, and may be NULL. */
 typedef struct {
     const char *name;               /* as in a title; part of a finding's id */
@@ -28,6 +36,8 @@ typedef struct {
     const char *address_spaces;      /* beside 0; the first is global memory */
     int constant_space;              /* the one among them that cannot be written; 0 if none */
     int flat_space;                  /* the one that overlaps the others */
+    const RareSpace *rare_spaces;    /* up to one numbered 0 */
+    const char *own_types;           /* that other targets lack, with commas between */
     const char *scopes;              /* beside the system's and "singlethread" */
     const char *variants;            /* CPU[:FEATURES] that a campaign also tries */
     const char *main_cpus;      /* one of each generation, oldest first: these are tried first for `needs` */

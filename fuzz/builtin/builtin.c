@@ -1,37 +1,23 @@
-/*
- * Each step compiles one batch for one variant of one target, made in one of the schedule's stages. Under
- * --runs no decision depends on the clock, so a campaign repeats.
- */
+/* Each step compiles one batch for one variant of one target, made in one stage. */
 #include "fuzz/builtin/builtin.h"
 
 #include "base/text.h"
 #include "fuzz/builtin/queue.h"
-#include "fuzz/builtin/schedule.h"
-#include "fuzz/builtin/untried.h"
+#include "fuzz/reporter.h"
+#include "fuzz/seeds.h"
+#include "fuzz/untried.h"
 #include "generator/random.h"
 #include "triage/batch/bundled.h"
 
-#define RECENT_S 0.01
-
 enum {
-    UNOPTIMIZED_PERCENT = 15,
     SLOW_BATCH = 32,    /* where nothing is bundled, and each function is costly */
-    PLAIN_PERCENT = 30, /* of whole functions */
-    /* What stands in for the clock under --runs, in microseconds. */
-    COST_OF_INSTRUCTION = 100,
-
-    COST_OF_FAILURE = 10000,
-    RUNS_PER_BATCH = 16, /* under --runs, so that a short campaign has turns for every stage */
-};
-
-static const guint batch_sizes[STAGE_COUNT] = {
-    [STAGE_GENERATE] = 8, [STAGE_TRY] = 64, [STAGE_SNIPPETS] = 128, [STAGE_HAVOC] = 192, [STAGE_MUTATE] = 8,
+    PLAIN_PERCENT = 20, /* of whole functions */
 };
 
 /* This lane's own state for one variant. */
 typedef struct {
-    Untried *untried; /* NULL until it is needed */
-    Schedule schedule;
+    Untried *operations; /* both are NULL until the variant's first step */
+    Untried *intrinsics;
     double failure_rates[STAGE_COUNT]; /* lately */
 } VariantState;
 
@@ -39,7 +25,7 @@ typedef struct {
     TargetState *state;
     VariantState *variant_states;
     Queue *queue;
-    gint64 spent; /* microseconds, or under --runs, runs */
+    GPtrArray *real; /* functions from front ends; NULL until they are needed */
 } LocalState;
 
 typedef struct {
@@ -47,12 +33,11 @@ typedef struct {
     Reporter *reporter;
     LocalState *local;
     RunConfig config;
-    Stage stage;
+    Generator generator;
     GPtrArray *programs;
-    GPtrArray *forms; /* for STAGE_TRY, one for each program */
+    GPtrArray *forms; /* for untried forms, one for each program */
     GArray *parents;  /* for mutants, likewise: positions in the queue */
-    bool is_seeding;
-    gint64 instructions, invalid, failures, gained;
+    Work work;
 } Step;
 
 static VariantState *variant_state_of(const Step *step)
@@ -60,72 +45,66 @@ static VariantState *variant_state_of(const Step *step)
     return &step->local->variant_states[step->config.variant];
 }
 
-static void on_success(Step *step, const BatchResult *result)
+static Untried *untried_of(const Step *step)
 {
-    const Program *program = step->programs->pdata[result->index];
-    unsigned gained =
-        reporter_success(step->reporter, &step->config, program, result->hits, step->is_seeding);
-    step->instructions += program_instruction_count(program);
-    step->gained += gained;
-    if (step->stage == STAGE_TRY) {
-        untried_note_success(variant_state_of(step)->untried, step->forms->pdata[result->index], gained);
-    } else if (gained && step->parents && step->parents->len) {
-        queue_reward(step->local->queue, g_array_index(step->parents, guint, result->index), gained);
-    }
+    return step->config.stage == STAGE_INTRINSICS ? variant_state_of(step)->intrinsics
+                                                  : variant_state_of(step)->operations;
 }
 
-static void on_failure(const Program *program, const Outcome *failure, void *context)
+static void write_untried(Step *step, guint count)
 {
-    Step *step = context;
-    if (failure->kind == KIND_INVALID) {
-        step->invalid++;
-    } else {
-        step->failures++;
-        reporter_failure(step->reporter, &step->config, program, failure);
-    }
-}
-
-static bool on_result(const BatchResult *result, void *context)
-{
-    Step *step = context;
-    if (result->failure) {
-        on_failure(step->programs->pdata[result->index], result->failure, step);
-    } else {
-        on_success(step, result);
-    }
-    return true;
-}
-
-static void take_untried(Step *step, guint count)
-{
-    Untried *untried = variant_state_of(step)->untried;
-    const Steering *steering = STATE_VARIANT(step->config.state, step->config.variant)->steering;
-    while (!untried_are_done(untried) && step->programs->len < count) {
-        const Form *form = untried_take(untried, step->instance->random);
-        g_autoptr(Program) program = form_program(form, target_backend(&step->config.target), NULL);
-        if (!steering_forbids(steering, FIRST_INSTRUCTION(program))) {
+    /* A target's intrinsic with odd immediates would mostly be refused. */
+    GRand *spelling = step->config.stage == STAGE_INTRINSICS ? NULL : step->instance->random;
+    while (!untried_are_done(untried_of(step)) && step->programs->len < count) {
+        const Form *form = untried_take(untried_of(step), step->instance->random);
+        g_autoptr(Program) program = form_program(form, target_backend(&step->config.target), spelling);
+        const Instruction *operation = FIRST_INSTRUCTION(program);
+        /* A type or an operation that has only failed is not worth a try on each of the others. */
+        if (spelling ? steering_allows(step->generator.steering, operation, spelling)
+                     : !steering_forbids(step->generator.steering, operation)) {
             g_ptr_array_add(step->programs, g_steal_pointer(&program));
             g_ptr_array_add(step->forms, (gpointer)form);
         }
     }
 }
 
+/* Small ones are more often right for a failure, and seldom meet a known one first. */
 Program *builtin_generate(Generator generator)
 {
     generator.is_plain = random_percent(generator.random, PLAIN_PERCENT);
-    return generator_program(&generator, 2 + random_below(generator.random, generator.is_plain ? 60 : 30));
+    unsigned longest = random_percent(generator.random, 70) ? 8 : generator.is_plain ? 50 : 24;
+    return generator_program(&generator, 1 + random_below(generator.random, longest));
+}
+
+static void write_functions(Step *step, guint count)
+{
+    while (step->programs->len < count) {
+        g_ptr_array_add(step->programs, builtin_generate(step->generator));
+    }
+}
+
+static void write_globals(Step *step, guint count)
+{
+    while (step->programs->len < count) {
+        g_ptr_array_add(step->programs, generator_globals(&step->generator));
+    }
+}
+
+static void write_snippets(Step *step, guint count)
+{
+    generator_snippets(&step->generator, count, step->programs);
 }
 
 /* Each entry is spliced with the one before. */
-static void write_mutants(Step *step, const Generator *generator, guint count)
+static void write_mutants(Step *step, guint count)
 {
-    QueueFilter filter = {step->config.variant, step->stage == STAGE_HAVOC};
-    g_autoptr(GArray) drawn = queue_draw(step->local->queue, filter, generator->random, count);
+    QueueFilter filter = {step->config.variant, step->config.stage == STAGE_HAVOC};
+    g_autoptr(GArray) drawn = queue_draw(step->local->queue, filter, step->instance->random, count);
     g_autoptr(Program) donor = NULL;
     for (guint i = 0; i < drawn->len; i++) {
         Program *entry = program_parse(STATE_ENTRY(step->config.state, g_array_index(drawn, guint, i))->ir);
         g_autoptr(Program) mutant =
-            (filter.are_snippets ? generator_havoc : generator_mutate)(generator, entry, donor);
+            (filter.are_snippets ? generator_havoc : generator_mutate)(&step->generator, entry, donor);
         if (mutant && queue_admit(step->local->queue, filter.variant, mutant)) {
             g_ptr_array_add(step->programs, g_steal_pointer(&mutant));
             g_array_append_val(step->parents, g_array_index(drawn, guint, i));
@@ -135,59 +114,89 @@ static void write_mutants(Step *step, const Generator *generator, guint count)
     }
 }
 
-static void write_programs(Step *step, guint count)
+/* Each is compiled as it is, before its mutants. */
+static void write_real(Step *step, guint count)
 {
-    Generator generator = {step->config.state->fuzz_target->catalogue, step->instance->random,
-                           STATE_VARIANT(step->config.state, step->config.variant)->steering,
-                           untried_usable(variant_state_of(step)->untried),
-                           !step->instance->plan->lacks_feedback};
-    if (step->stage == STAGE_HAVOC || step->stage == STAGE_MUTATE) {
-        write_mutants(step, &generator, count);
-    } else if (step->stage == STAGE_SNIPPETS) {
-        generator_snippets(&generator, count, step->programs);
-    }
-    /* Also where there is nothing to mutate. */
-    for (guint i = step->programs->len ? count : 0; i < MIN(count, batch_sizes[STAGE_GENERATE]); i++) {
-        g_ptr_array_add(step->programs, builtin_generate(generator));
+    LocalState *local = step->local;
+    local->real = local->real ? local->real : seeds_list_functions(local->state);
+    for (guint i = 0; local->real->len && i < count; i++) {
+        const Program *function = random_element(step->instance->random, local->real);
+        const Program *donor = random_element(step->instance->random, local->real);
+        g_ptr_array_add(step->programs, queue_admit(local->queue, step->config.variant, function)
+                                            ? program_copy(function)
+                                            : generator_mutate(&step->generator, function, donor));
     }
 }
+
+static const struct {
+    void (*write)(Step *step, guint count);
+    guint batch_size;
+    bool is_bundled; /* otherwise a function's own convention and result count too */
+} stages[STAGE_COUNT] = {
+    [STAGE_OPERATIONS] = {write_untried, 64, true}, [STAGE_FUNCTIONS] = {write_functions, 32},
+    [STAGE_SNIPPETS] = {write_snippets, 128, true}, [STAGE_INTRINSICS] = {write_untried, 64, true},
+    [STAGE_GLOBALS] = {write_globals, 24},          [STAGE_HAVOC] = {write_mutants, 160, true},
+    [STAGE_MUTATE] = {write_mutants, 24},           [STAGE_REAL] = {write_real, 12},
+};
 
 static unsigned open_stages(const Step *step)
 {
-    unsigned mutating = 1U << STAGE_HAVOC | 1U << STAGE_MUTATE;
-    return (1U << STAGE_COUNT) - 1 -
-           (untried_are_done(variant_state_of(step)->untried) ? 1U << STAGE_TRY : 0) -
-           (step->instance->plan->lacks_feedback ? mutating : 0);
+    const VariantState *variant_state = variant_state_of(step);
+    const GPtrArray *real = step->local->real;
+    unsigned closed = (unsigned)untried_are_done(variant_state->operations) << STAGE_OPERATIONS |
+                      (unsigned)untried_are_done(variant_state->intrinsics) << STAGE_INTRINSICS |
+                      (unsigned)(real && !real->len) << STAGE_REAL;
+    return ~(closed | (step->instance->plan->lacks_feedback ? 1U << STAGE_HAVOC | 1U << STAGE_MUTATE : 0));
 }
 
-RunConfig builtin_choose_config(TargetState *state, GRand *random)
+static void on_failure(const Program *program, const Outcome *failure, void *context)
 {
-    RunConfig config = {state};
-    for (guint i = 0, total = 0; i < state->variants->len; i++) {
-        total += STATE_VARIANT(state, i)->weight;
-        config.variant = random_below(random, total) < STATE_VARIANT(state, i)->weight ? i : config.variant;
+    Step *step = context;
+    if (failure->kind == KIND_INVALID) {
+        step->work.invalid++;
+    } else {
+        step->work.failures++;
+        reporter_failure(step->reporter, &step->config, program, failure);
     }
-    config.target = STATE_VARIANT(state, config.variant)->target;
-    return config;
+}
+
+static bool on_result(const BatchResult *result, void *context)
+{
+    Step *step = context;
+    const Program *program = step->programs->pdata[result->index];
+    step->config.parent =
+        result->index < step->parents->len ? 1 + g_array_index(step->parents, guint, result->index) : 0;
+    if (result->failure) {
+        on_failure(program, result->failure, step);
+    } else {
+        unsigned gained =
+            reporter_success(step->reporter, &step->config, program, result->hits, step->work.are_seeds);
+        step->work.instructions += program_instruction_count(program);
+        if (step->config.stage == STAGE_INTRINSICS && result->index < step->forms->len) {
+            untried_note_success(untried_of(step), step->forms->pdata[result->index], gained);
+        }
+    }
+    step->config.parent = 0;
+    return true;
 }
 
 /* What reaches nothing new in instruction selection is not worth the rest of the pipeline's time. */
 static NextStep choose_next_step(guint index, const GArray *hits, void *context)
 {
     const Step *step = context;
+    bool is_untried = step->config.stage == STAGE_INTRINSICS || step->config.stage == STAGE_OPERATIONS;
     for (guint i = 0; i < hits->len; i++) {
         guint32 feature = g_array_index(hits, CoverageHit, i).feature;
         if (coverage_source_of(feature) == SOURCE_MATCHER &&
             !state_has_covered(step->config.state, feature)) {
             /* An intrinsic that the CPU lacks may crash late, and take a bundle with it. */
-            return step->stage == STAGE_TRY ? NEXT_ALONE : NEXT_BUNDLED;
+            return step->config.stage == STAGE_INTRINSICS ? NEXT_ALONE : NEXT_BUNDLED;
         }
     }
-    if (step->stage == STAGE_TRY) {
+    if (is_untried) {
         return NEXT_BUNDLED;
     }
-    steering_note_success(STATE_VARIANT(step->config.state, step->config.variant)->steering,
-                          step->programs->pdata[index], false);
+    steering_note_success(state_steering(&step->config), step->programs->pdata[index], false);
     return NEXT_NONE;
 }
 
@@ -197,78 +206,71 @@ static bool is_scouting(const Step *step)
     return !step->instance->plan->lacks_feedback &&
            target_backend(&step->config.target)->has_costly_functions &&
            !compiler_coverage_problem(state->fuzz_target->compiler, &step->config.target, SOURCE_MATCHER) &&
-           schedule_is_winning(&variant_state_of(step)->schedule, step->stage);
+           budget_is_winning(reporter_budget(step->reporter), &step->config);
 }
 
 static void compile_step(Step *step)
 {
     BatchPlan plan = {state_request(&step->config, COMPILE_COVERAGE), 16, on_result, step};
-    /* A function's own convention and result count too. */
-    if (step->stage == STAGE_GENERATE || step->stage == STAGE_MUTATE) {
-        batch_compile(&plan, step->programs);
-    } else {
-        bundled_compile(&(BundledPlan){plan, variant_state_of(step)->failure_rates[step->stage], on_failure,
-                                       is_scouting(step) ? choose_next_step : NULL},
+    double *rate = &variant_state_of(step)->failure_rates[step->config.stage];
+    if (stages[step->config.stage].is_bundled) {
+        bundled_compile(&(BundledPlan){plan, *rate, on_failure, is_scouting(step) ? choose_next_step : NULL},
                         step->programs);
+    } else {
+        batch_compile(&plan, step->programs);
     }
-    reporter_count(step->reporter, &step->config, step->programs->len, step->instructions, step->invalid);
+    *rate =
+        0.5 * *rate + 0.5 * (double)(step->work.failures + step->work.invalid) / MAX(step->programs->len, 1);
+    step->work.runs = step->programs->len;
+    reporter_count(step->reporter, &step->config, step->work);
 }
 
-static void record_step(const Step *step, gint64 elapsed_us)
-{
-    VariantState *variant_state = variant_state_of(step);
-    const TargetState *state = step->config.state;
-    gint64 estimate_us = (step->instructions + 1) * COST_OF_INSTRUCTION + step->failures * COST_OF_FAILURE;
-    schedule_record(&variant_state->schedule,
-                    (StageRun){step->stage,
-                               (double)(step->instance->runs < 0 ? elapsed_us : estimate_us) / G_USEC_PER_SEC,
-                               step->gained, state_feature_count(state)});
-    double *rate = &variant_state->failure_rates[step->stage];
-    *rate = 0.5 * *rate + 0.5 * (double)(step->failures + step->invalid) / MAX(step->programs->len, 1);
-}
-
-/* Variants are drawn by the step, so steps must take about as long as each other. */
 static guint batch_size(const Step *step)
 {
     const Target *target = &step->config.target;
     bool is_slow =
         target_backend(target)->has_costly_functions &&
         compiler_coverage_problem(step->config.state->fuzz_target->compiler, target, SOURCE_MATCHER);
-    guint size = is_slow ? MIN(batch_sizes[step->stage], SLOW_BATCH) : batch_sizes[step->stage];
-    return step->instance->runs < 0 ? size : MIN(size, MAX(step->instance->runs / 100, RUNS_PER_BATCH));
+    return MIN(stages[step->config.stage].batch_size, is_slow ? SLOW_BATCH : G_MAXUINT);
 }
 
-/* Returns how many programs it ran, at most `limit`. */
-static guint take_step(const Instance *instance, Reporter *reporter, LocalState *local, gint64 limit)
+static Step new_step(const Instance *instance, Reporter *reporter, LocalState *local, RunConfig config)
 {
-    gint64 start_us = g_get_monotonic_time();
-    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
-    g_autoptr(GPtrArray) forms = g_ptr_array_new();
-    g_autoptr(GArray) parents = g_array_new(FALSE, FALSE, sizeof(guint));
-    Step step = {instance,
-                 reporter,
-                 local,
-                 builtin_choose_config(local->state, instance->random),
-                 .programs = programs,
-                 .forms = forms,
-                 .parents = parents};
-    VariantState *variant_state = variant_state_of(&step);
-    variant_state->untried =
-        variant_state->untried ? variant_state->untried : untried_new(instance, local->state);
-    variant_state->schedule.is_blind = instance->plan->lacks_feedback;
-    step.stage = schedule_choose(&variant_state->schedule, open_stages(&step));
-    guint count = MIN(batch_size(&step), limit);
-    if (step.stage == STAGE_TRY) {
-        take_untried(&step, count);
-    } else {
-        bool is_unoptimized =
-            local->state->varies_level && random_percent(instance->random, UNOPTIMIZED_PERCENT);
-        step.config.target.level = is_unoptimized ? text_intern("0") : step.config.target.level;
-        write_programs(&step, count);
+    VariantState *variant_state = &local->variant_states[config.variant];
+    if (!variant_state->operations) {
+        variant_state->operations = untried_new_generic(instance, local->state, NULL);
+        variant_state->intrinsics = untried_new_intrinsics(instance, local->state);
     }
-    compile_step(&step);
-    record_step(&step, g_get_monotonic_time() - start_us);
-    return programs->len;
+    Generator generator = {local->state->fuzz_target->catalogue, instance->random, state_steering(&config),
+                           untried_usable(variant_state->intrinsics), !instance->plan->lacks_feedback};
+    return (Step){instance,
+                  reporter,
+                  local,
+                  config,
+                  generator,
+                  g_ptr_array_new_with_free_func((GDestroyNotify)program_free),
+                  g_ptr_array_new(),
+                  g_array_new(FALSE, FALSE, sizeof(guint))};
+}
+
+static void step_clear(Step *step)
+{
+    g_ptr_array_unref(step->programs);
+    g_ptr_array_unref(step->forms);
+    g_array_unref(step->parents);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Step, step_clear)
+
+static void take_step(Step *step, gint64 limit)
+{
+    RunConfig *config = &step->config;
+    config->stage = budget_choose_stage(reporter_budget(step->reporter), config->state, open_stages(step));
+    if (config->stage == STAGE_INTRINSICS) {
+        config->target = STATE_VARIANT(config->state, config->variant)->target;
+    }
+    stages[config->stage].write(step, MIN(batch_size(step), limit));
+    compile_step(step);
 }
 
 GPtrArray *builtin_list_seeds(const Instance *instance, const TargetState *state)
@@ -286,70 +288,46 @@ GPtrArray *builtin_list_seeds(const Instance *instance, const TargetState *state
 static void run_seeds(const Instance *instance, Reporter *reporter, LocalState *local)
 {
     TargetState *state = local->state;
-    g_autoptr(GPtrArray) programs = builtin_list_seeds(instance, state);
-    compile_step(&(Step){instance,
-                         reporter,
-                         local,
-                         {state, 0, state->fuzz_target->target},
-                         STAGE_MUTATE,
-                         programs,
-                         .is_seeding = true});
+    g_auto(Step) step = new_step(instance, reporter, local,
+                                 (RunConfig){state, 0, state->fuzz_target->target, .stage = STAGE_REAL});
+    g_ptr_array_extend_and_steal(step.programs, builtin_list_seeds(instance, state));
+    step.work.are_seeds = true;
+    compile_step(&step);
 }
 
 static void clear_local(gpointer data)
 {
     LocalState *local = data;
     for (guint i = 0; i < local->state->variants->len; i++) {
-        g_clear_pointer(&local->variant_states[i].untried, untried_free);
+        g_clear_pointer(&local->variant_states[i].operations, untried_free);
+        g_clear_pointer(&local->variant_states[i].intrinsics, untried_free);
     }
     g_free(local->variant_states);
     queue_free(local->queue);
-}
-
-/* Whether coverage is still rising fast. */
-static bool is_busy(const LocalState *local)
-{
-    const Schedule *schedule = &local->variant_states[0].schedule;
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        /* The record of a stage that has closed is out of date. */
-        if (schedule->lately[stage] > RECENT_S && schedule_is_winning(schedule, stage)) {
-            return true;
-        }
-    }
-    return false;
+    g_clear_pointer(&local->real, g_ptr_array_unref);
 }
 
 bool builtin_work(const Instance *instance, GError **error)
 {
-    g_autoptr(Reporter) reporter = reporter_new(instance->lane, instance->states, instance->runs < 0);
+    g_autoptr(Reporter) reporter = reporter_new(instance);
     g_autoptr(GArray) locals = g_array_new(FALSE, FALSE, sizeof(LocalState));
     g_array_set_clear_func(locals, clear_local);
-
     for (guint i = 0; i < instance->states->len; i++) {
         TargetState *state = instance->states->pdata[i];
         LocalState local = {state, g_new0(VariantState, state->variants->len), queue_new(state)};
-
-        run_seeds(instance, reporter, &local);
+        if (state->seeds->len) {
+            run_seeds(instance, reporter, &local);
+        }
         g_array_append_val(locals, local);
     }
-    for (gint64 left = instance->runs >= 0 ? instance->runs : G_MAXINT64; left > 0;) {
-        /* The target that has had the least goes next, so a slow one cannot starve the others. */
-        LocalState *local = &g_array_index(locals, LocalState, lane_index(instance->lane) % locals->len);
-        for (guint i = 0; i < locals->len; i++) {
-            local = g_array_index(locals, LocalState, i).spent < local->spent
-                        ? &g_array_index(locals, LocalState, i)
-                        : local;
-        }
-        reporter_listen(reporter, is_busy(local));
-        gint64 start_us = g_get_monotonic_time();
-        guint runs = take_step(instance, reporter, local, left);
-
-        left -= runs;
-        local->spent += instance->runs >= 0 ? runs : g_get_monotonic_time() - start_us;
-        if (!compiler_is_sound(local->state->fuzz_target->compiler, error)) {
+    RunConfig config;
+    for (gint64 limit; (limit = reporter_next(reporter, &config));) {
+        g_auto(Step) step =
+            new_step(instance, reporter, &g_array_index(locals, LocalState, config.state->index), config);
+        take_step(&step, limit);
+        if (!compiler_is_sound(config.state->fuzz_target->compiler, error)) {
             return false;
         }
     }
-    reporter_finish(reporter);
     return true;
 }

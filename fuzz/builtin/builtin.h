@@ -11,5 +11,3 @@ bool builtin_work(const Instance *instance, GError **error);
 GPtrArray *builtin_list_seeds(const Instance *instance, const TargetState *state);
 /* A new program, of the sizes and kinds that pay best. */
 Program *builtin_generate(Generator generator);
-/* A variant, drawn by weight. */
-RunConfig builtin_choose_config(TargetState *state, GRand *random);

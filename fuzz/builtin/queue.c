@@ -7,7 +7,8 @@
 enum {
     LONGEST_OPCODE = 24, /* in bytes, with its operands: a shorter gap hides nothing */
     LONGEST_GAP = 8192,
-    UNKNOWN_GAP = 200, /* of an entry from an earlier campaign, or one that only opcodes speak for */
+    UNKNOWN_GAP = 500, /* of the newest entry that has no position: from an earlier campaign, or for blocks */
+    MAX_REWARD = 40,   /* a new cause must not tie the queue to one entry */
     GAP_PER_POSITION = 200,
     BYTES_PER_GAIN = 600,
     GREED = 3, /* an entry is drawn in proportion to this power of its expected gain */
@@ -57,9 +58,12 @@ void queue_free(Queue *queue)
 }
 
 /* A pattern's neighbours are about as large as itself: a longer gap is mostly other operations'. */
-static float appraise(const TargetState *state, const QueueEntry *entry)
+static float appraise(const TargetState *state, guint index)
 {
-    unsigned total = entry->position_count ? LONGEST_OPCODE : UNKNOWN_GAP;
+    const QueueEntry *entry = STATE_ENTRY(state, index);
+    /* What took long to find is rare. */
+    unsigned total =
+        LONGEST_OPCODE + (entry->position_count ? 0 : (guint64)UNKNOWN_GAP * (index + 1) / state->queue->len);
     unsigned limit = MIN(LONGEST_GAP, GAP_PER_POSITION * (entry->position_count + 2));
     for (guint i = 0; i < entry->position_count; i++) {
         unsigned gap = state_gap_after(state, entry->positions[i], limit);
@@ -96,12 +100,19 @@ static void catch_up(Queue *queue)
 {
     const TargetState *state = queue->state;
     for (guint i = queue->turn++ % REFRESH_DIVISOR; i < queue->entries->len; i += REFRESH_DIVISOR) {
-        SCORE(queue, i)->guess = appraise(state, STATE_ENTRY(state, i));
+        SCORE(queue, i)->guess = appraise(state, i);
+    }
+    for (guint i = 0; i < queue->entries->len; i++) {
+        QueueEntry *entry = STATE_ENTRY(state, i);
+        SCORE(queue, i)->own.gain += MIN(entry->new_gain, MAX_REWARD);
+        SCORE(queue, i)->kind->gain += MIN(entry->new_gain, MAX_REWARD);
+        entry->new_gain = 0;
     }
     while (queue->entries->len < state->queue->len) {
         const QueueEntry *entry = STATE_ENTRY(state, queue->entries->len);
         g_autoptr(Program) program = program_parse(entry->ir);
-        Score score = {snippet_is(program), appraise(state, entry), .kind = kind_of(queue, program)};
+        Score score = {snippet_is(program), appraise(state, queue->entries->len),
+                       .kind = kind_of(queue, program)};
         g_array_append_val(queue->entries, score);
     }
 }
@@ -140,12 +151,6 @@ GArray *queue_draw(Queue *queue, QueueFilter filter, GRand *random, guint count)
         g_array_append_val(drawn, entry);
     }
     return drawn;
-}
-
-void queue_reward(Queue *queue, guint entry, unsigned gained)
-{
-    SCORE(queue, entry)->own.gain += gained;
-    SCORE(queue, entry)->kind->gain += gained;
 }
 
 bool queue_admit(Queue *queue, guint variant, const Program *mutant)

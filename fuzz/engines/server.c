@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "codegen/coverage/coverage.h"
 #include "fuzz/builtin/builtin.h"
-#include "fuzz/builtin/untried.h"
 #include "fuzz/engines/protocol.h"
+#include "fuzz/untried.h"
 #include "generator/generator.h"
 #include "generator/random.h"
 #include "triage/oracle/oracle.h"
@@ -23,18 +23,17 @@ enum {
     IMPORT_PERCENT = 40,
     FRESH_PERCENT = 40,
     TRIAL_PERCENT = 40,
-    UNOPTIMIZED_PERCENT = 15,
-    BUSY_RUNS = 30,     /* coverage counts as rising for so many after a gain */
-    LEAD_PERCENT = 120, /* how far one target's time may run ahead of another's */
+    GLOBALS_PERCENT = 5,
 };
 
 /* This lane's own state for one state. */
 typedef struct {
     TargetState *state;
     Untried *untried; /* on the first variant */
-    GArray *imports;  /* positions in the queue that the engine has not seen */
-    guint listed;     /* how much of the queue is accounted for */
-    gint64 spent;     /* microseconds, or under --runs, runs */
+    Untried *operations;
+    GArray *imports; /* positions in the queue that the engine has not seen */
+    guint listed;    /* how much of the queue is accounted for */
+
 } LocalState;
 
 typedef struct {
@@ -50,8 +49,7 @@ typedef struct {
     Reporter *reporter;
     GArray *locals;
     Proposal *proposal; /* written, and not yet run */
-    gint64 runs;
-    gint64 last_gain; /* the run that brought it */
+    bool is_done;       /* with its share of --runs */
     /* Engines run an input several times over to calibrate it. */
     char *last_input;
     FailureKind last_ending;
@@ -114,43 +112,36 @@ static char *take_import(LocalState *local)
     return write_input(&config, entry->ir);
 }
 
-static LocalState *neediest_local(const Server *server)
-{
-    LocalState *local = LOCAL(server, lane_index(server->instance->lane) % server->locals->len);
-    for (guint i = 0; i < server->locals->len; i++) {
-        local = LOCAL(server, i)->spent < local->spent ? LOCAL(server, i) : local;
-    }
-    return local;
-}
-
 static Generator generator_for(const Server *server, const RunConfig *config)
 {
     return (Generator){config->state->fuzz_target->catalogue, server->instance->random,
-                       STATE_VARIANT(config->state, config->variant)->steering,
+                       state_steering(config),
                        config->variant ? NULL : untried_usable(LOCAL(server, config->state->index)->untried),
                        !server->instance->plan->lacks_feedback};
 }
 
+/* The proposal's config is set. */
 static void propose_fresh(const Server *server, LocalState *local, Proposal *proposal)
 {
     GRand *random = server->instance->random;
-    TargetState *state = local->state;
+    const Backend *backend = target_backend(&proposal->config.target);
     if (!untried_are_done(local->untried) && random_percent(random, TRIAL_PERCENT)) {
-        proposal->config = make_config(state, 0, false);
+        proposal->config = make_config(local->state, 0, false);
         proposal->trial = untried_take(local->untried, random);
-        proposal->program = form_program(proposal->trial, target_backend(&state->fuzz_target->target), NULL);
-        return;
+        proposal->program = form_program(proposal->trial, backend, NULL);
+    } else if (!untried_are_done(local->operations) && random_percent(random, TRIAL_PERCENT)) {
+        proposal->program = form_program(untried_take(local->operations, random), backend, random);
+    } else {
+        Generator generator = generator_for(server, &proposal->config);
+        proposal->program = random_percent(random, GLOBALS_PERCENT) ? generator_globals(&generator)
+                                                                    : builtin_generate(generator);
     }
-    guint variant = builtin_choose_config(state, random).variant;
-    proposal->config =
-        make_config(state, variant, state->varies_level && random_percent(random, UNOPTIMIZED_PERCENT));
-    proposal->program = builtin_generate(generator_for(server, &proposal->config));
 }
 
-static char *propose(Server *server, const char *parent, const char *donor)
+static char *propose(Server *server, RunConfig due, const char *parent, const char *donor)
 {
     GRand *random = server->instance->random;
-    LocalState *local = neediest_local(server);
+    LocalState *local = LOCAL(server, due.state->index);
     list_imports(local);
     if (local->imports->len && !server->instance->plan->lacks_feedback &&
         random_percent(random, IMPORT_PERCENT)) {
@@ -159,8 +150,9 @@ static char *propose(Server *server, const char *parent, const char *donor)
     Proposal *proposal = server->proposal = g_new0(Proposal, 1);
     RunConfig *config = &proposal->config;
     if (server->instance->plan->lacks_feedback || !read_config(server, parent, config) ||
-        LOCAL(server, config->state->index)->spent * 100 > local->spent * LEAD_PERCENT ||
+        budget_is_ahead(reporter_budget(server->reporter), config->state) ||
         random_percent(random, FRESH_PERCENT)) {
+        *config = due;
         propose_fresh(server, local, proposal);
     } else {
         RunConfig home;
@@ -178,9 +170,13 @@ static char *propose(Server *server, const char *parent, const char *donor)
 static bool answer_mutate(Server *server, int socket, const json_t *request, const char *body)
 {
     g_clear_pointer(&server->proposal, proposal_free);
-    reporter_listen(server->reporter, server->runs - server->last_gain < BUSY_RUNS);
+    RunConfig due;
+    server->is_done = !reporter_next(server->reporter, &due);
+    if (server->is_done) {
+        return true;
+    }
     g_autofree char *parent = g_strndup(body, json_get_integer(request, "size"));
-    g_autofree char *input = propose(server, parent, body + strlen(parent));
+    g_autofree char *input = propose(server, due, parent, body + strlen(parent));
     const char *fitting = strlen(input) <= (size_t)json_get_integer(request, "limit") ? input : "\n";
     g_autoptr(json_t) reply = json_object();
     return channel_send(socket, reply, fitting, strlen(fitting));
@@ -204,12 +200,11 @@ static void report(Server *server, Proposal *proposal, const GArray *hits, bool 
     const RunConfig *config = &proposal->config;
     LocalState *local = LOCAL(server, config->state->index);
     FailureKind kind = proposal->outcome->kind;
-    reporter_count(server->reporter, config, 1,
-                   kind == KIND_OK ? program_instruction_count(proposal->program) : 0, kind == KIND_INVALID);
+
     if (kind == KIND_OK) {
         list_imports(local);
         unsigned gained = reporter_success(server->reporter, config, proposal->program, hits, is_seed);
-        server->last_gain = gained ? server->runs : server->last_gain;
+
         local->listed = is_seed ? local->listed : config->state->queue->len;
         if (proposal->trial) {
             untried_note_success(local->untried, proposal->trial, gained);
@@ -217,6 +212,9 @@ static void report(Server *server, Proposal *proposal, const GArray *hits, bool 
     } else if (kind != KIND_INVALID) {
         reporter_failure(server->reporter, config, proposal->program, proposal->outcome);
     }
+    reporter_count(server->reporter, config,
+                   (Work){1, kind == KIND_OK ? program_instruction_count(proposal->program) : 0,
+                          kind == KIND_INVALID, kind_is_failure(kind), is_seed});
     proposal_free(proposal);
 }
 
@@ -228,24 +226,25 @@ static GArray *run_input(Server *server, const char *input, FailureKind *ending)
     if (!read_config(server, input, &config)) {
         return slots;
     }
-    gint64 start_us = g_get_monotonic_time();
     bool is_new = server->proposal && g_str_equal(input, server->proposal->input);
     Proposal *proposal = is_new ? g_steal_pointer(&server->proposal)
                                 : g_memdup2(&(Proposal){config, .input = g_strdup(input)}, sizeof(Proposal));
     g_autoptr(GArray) hits = compile(proposal);
     *ending = proposal->outcome->kind;
     for (guint i = 0; !server->instance->plan->lacks_feedback && i < hits->len; i++) {
-        guint32 slot = protocol_slot(config.state->index, g_array_index(hits, CoverageHit, i).feature);
-        g_array_append_val(slots, slot);
+        guint32 feature = g_array_index(hits, CoverageHit, i).feature;
+        guint32 slot = protocol_slot(config.state->index, feature);
+        if (reporter_follows(server->reporter, coverage_source_of(feature))) {
+            g_array_append_val(slots, slot);
+        }
     }
     if (is_new) {
-        server->runs++;
+
         report(server, proposal, hits, false);
     } else {
         proposal_free(proposal);
     }
-    LOCAL(server, config.state->index)->spent +=
-        server->instance->runs >= 0 ? 1 : g_get_monotonic_time() - start_us;
+
     return slots;
 }
 
@@ -277,6 +276,7 @@ static void clear_local(gpointer data)
 {
     LocalState *local = data;
     untried_free(local->untried);
+    untried_free(local->operations);
     g_array_unref(local->imports);
 }
 
@@ -293,16 +293,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Server, server_clear)
 
 ServerEnd server_serve(const Instance *instance, int socket, GError **error)
 {
-    g_auto(Server) server = {instance, reporter_new(instance->lane, instance->states, instance->runs < 0),
-                             g_array_new(FALSE, FALSE, sizeof(LocalState))};
+    g_auto(Server) server = {instance, reporter_new(instance), g_array_new(FALSE, FALSE, sizeof(LocalState))};
     g_array_set_clear_func(server.locals, clear_local);
     for (guint i = 0; i < instance->states->len; i++) {
         TargetState *state = instance->states->pdata[i];
-        LocalState local = {state, untried_new(instance, state), g_array_new(FALSE, FALSE, sizeof(guint))};
+        LocalState local = {state, untried_new_intrinsics(instance, state),
+                            untried_new_generic(instance, state, NULL),
+                            g_array_new(FALSE, FALSE, sizeof(guint))};
         g_array_append_val(server.locals, local);
         run_seeds(&server, state);
     }
-    while (instance->runs < 0 || server.runs < instance->runs) {
+    while (!server.is_done) {
         g_autoptr(GBytes) bytes = NULL;
         g_autoptr(json_t) request = channel_receive(socket, &bytes);
         const char *body = request && g_bytes_get_size(bytes) ? g_bytes_get_data(bytes, NULL) : "";
@@ -318,6 +319,6 @@ ServerEnd server_serve(const Instance *instance, int socket, GError **error)
             }
         }
     }
-    reporter_finish(server.reporter);
+
     return SERVER_DONE;
 }

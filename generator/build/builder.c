@@ -30,6 +30,19 @@ static void add_block_values(Builder *builder, const Block *block, guint count)
     }
 }
 
+/* It must have the callee's signature. */
+static bool has_forced_tail_call(const Function *function)
+{
+    for (guint b = 0; b < function->blocks->len; b++) {
+        const Block *block = FUNCTION_BLOCK(function, b);
+        if (block->instructions->len > 1 &&
+            BLOCK_INSTRUCTION(block, block->instructions->len - 2)->flags & FLAG_MUSTTAIL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void builder_begin(Builder *builder, const Generator *generator, Program *program, Function *function,
                    Block *block, guint index)
 {
@@ -43,13 +56,11 @@ void builder_begin(Builder *builder, const Generator *generator, Program *progra
                          g_array_new(FALSE, FALSE, sizeof(Value)),
                          edit_first_free_number(function)};
     builder->is_strict = attributes_find(builder->program->scope, function->suffix, "strictfp") != NULL;
-    builder->may_add_parameters = function == PROGRAM_FUNCTION(program, 0);
+    builder->may_add_parameters = function == PROGRAM_FUNCTION(program, 0) && !has_forced_tail_call(function);
     bool has_target_forms = generator->target_forms && generator->target_forms->len && !generator->is_plain;
     builder->target_percent =
         !has_target_forms || random_percent(builder->random, 45) ? 0 : 10 + random_below(builder->random, 70);
-    for (int i = 0; i < BUILDER_PALETTE; i++) {
-        builder->palette[i] = builder_any_type(builder);
-    }
+    builder->style = builder_choose_style(builder);
     for (guint i = 0; i < function->parameters->len; i++) {
         builder_add_value(builder, FUNCTION_PARAMETER(function, i)->name,
                           FUNCTION_PARAMETER(function, i)->type, true);
@@ -145,6 +156,9 @@ void builder_put(Builder *builder, const char *name, const char *format, ...)
 /* Strict and ordinary floating point may not share a function. */
 static bool suits_function(const Builder *builder, const Form *form)
 {
+    if (builder->generator->runnable && !runnable_admits(builder->generator->runnable, form)) {
+        return false;
+    }
     if (!builder->is_strict || form->is_strict) {
         return builder->is_strict == form->is_strict;
     }
@@ -169,8 +183,14 @@ const char *builder_emit_form_on(Builder *builder, const Form *form, const char 
         bool is_last = i + 1 == form->operands->len;
         bool is_anchor = needs_register && operand->type->kind != TYPE_POINTER &&
                          (is_last || random_percent(builder->random, 80));
-        values[i] = is_anchor ? g_strdup(builder_obtain_register(builder, operand->type))
-                              : builder_obtain(builder, operand->type, operand->role, operand->limit);
+        /* A count or an index that is out of range gives poison, but a length would be undefined behaviour.
+         */
+        bool is_wild = (operand->role == ROLE_SHIFT || operand->role == ROLE_INDEX) && !form->declaration &&
+                       random_percent(builder->random, 2 * builder->style.loose_percent);
+        values[i] = is_anchor && (operand->role == ROLE_VALUE || !builder->generator->runnable)
+                        ? g_strdup(builder_obtain_register(builder, operand->type))
+                        : builder_obtain(builder, operand->type, is_wild ? ROLE_VALUE : operand->role,
+                                         operand->limit);
         if (!values[i]) {
             return NULL;
         }
@@ -222,7 +242,10 @@ static const Form *draw_form(Builder *builder, const Type *type)
     for (int tries = 0; forms->len && tries < 200; tries++) {
         const Form *form = random_element(builder->random, forms);
         unsigned weight = form->is_strict ? MAX_WEIGHT : form->weight;
-        if (random_below(builder->random, MAX_WEIGHT) < weight && suits_function(builder, form)) {
+        bool is_kept = (g_str_hash(form->operation) ^ builder->style.salt) * 2654435761U >> 29 <
+                       builder->style.kept_eighths;
+        if (random_below(builder->random, MAX_WEIGHT) < weight && (is_kept || tries > 150) &&
+            suits_function(builder, form)) {
             return form;
         }
     }
@@ -258,6 +281,10 @@ void builder_keep_alive(Builder *builder, guint first)
     const Type *pointer = type_pointer(builder->dialect->spaces[0]);
     for (guint i = first, end = builder->values->len; i < end; i++) {
         Value value = *BUILDER_VALUE(builder, i);
+        if (builder->generator->runnable) {
+            builder_store_output(builder, &value);
+            continue;
+        }
         const char *base = value.is_used ? NULL : builder_obtain_register(builder, pointer);
         if (!base || BUILDER_VALUE(builder, i)->is_used) {
             continue;

@@ -5,6 +5,7 @@
 
 enum {
     BUILDER_PALETTE = 3,
+    BUILDER_SCRATCH_BYTES = 256,
     BUILDER_TOLERABLE_COST = 16, /* of a form that a mutation brings in */
 };
 
@@ -14,6 +15,20 @@ typedef struct {
     const Type *type;
     bool is_used;
 } Value;
+
+/* Each function has one of its own, so that what is rare among all programs is dense in some. */
+typedef struct {
+    const Type *palette[BUILDER_PALETTE]; /* a few types, so that its instructions meet */
+    guint32 salt;                         /* chooses which operations are left out */
+    unsigned kept_eighths;                /* of them */
+    unsigned constant_percent;            /* of operands */
+    unsigned loose_percent;   /* of those: undef, poison, and counts and indices that are out of range */
+    unsigned reuse_percent;   /* of operands that were used before */
+    unsigned global_percent;  /* of addresses */
+    unsigned control_percent; /* of steps: a branch or a loop */
+    unsigned call_percent;
+    unsigned memory_percent; /* a stack slot or a run of accesses */
+} Style;
 
 typedef struct {
     const Generator *generator;
@@ -25,13 +40,13 @@ typedef struct {
     guint index;
     GArray *values;
     unsigned number; /* for the next name */
-    /* A function keeps to a few types, so that its instructions meet. */
-    const Type *palette[BUILDER_PALETTE];
+    Style style;
     unsigned target_percent; /* of operations that are target intrinsics */
     bool is_strict;
     bool may_add_parameters;
     bool is_snippet;
-    unsigned depth; /* of operands made for operands */
+    unsigned depth;       /* of operands made for operands */
+    unsigned output_size; /* of a runnable function, so far */
 } Builder;
 
 #define BUILDER_VALUE(builder, i) (&g_array_index((builder)->values, Value, i))
@@ -55,13 +70,16 @@ G_GNUC_PRINTF(3, 4) const char *builder_emit(Builder *builder, const Type *resul
 /* The same, for what must be there: a terminator or a phi. */
 G_GNUC_PRINTF(3, 4) void builder_put(Builder *builder, const char *name, const char *format, ...);
 
-/* A function's suffix: `percent` of the time attributes that change how it is compiled, and otherwise "". */
+/* From style.c. A function's suffix: `percent` of the time attributes that change how it is compiled. */
 const char *builder_choose_attributes(const Generator *generator, unsigned percent);
+Style builder_choose_style(Builder *builder);
 const Type *builder_any_type(Builder *builder);
 /* The type of a recent value, or one of the palette. */
 const Type *builder_current_type(Builder *builder);
 /* A register or a constant of that type. NULL if there is no way to one. */
 char *builder_obtain(Builder *builder, const Type *type, Role role, unsigned limit);
+/* The same, with zeroes as the last resort. */
+char *builder_any_value(Builder *builder, const Type *type);
 /* The same, but never a constant. */
 const char *builder_obtain_register(Builder *builder, const Type *type);
 
@@ -80,7 +98,33 @@ const Form *builder_choose_form(Builder *builder, const Type *type);
 /* Stores the unused values from position `first` on, so that nothing is dead. */
 void builder_keep_alive(Builder *builder, guint first);
 
-/* These write about `size` instructions. From structure.c. */
+/* From structure.c. */
 void builder_write_code(Builder *builder, unsigned size);
-void builder_write_call(Builder *builder);
 void builder_write_operation(Builder *builder);
+
+/* From calls.c. */
+void builder_write_call(Builder *builder);
+/* Ends the function, in place of the instruction after the cursor: with a result, a tail call or neither. */
+void builder_write_return(Builder *builder);
+/* Makes the function variadic, and reads some of its arguments. */
+void builder_write_variadic(Builder *builder);
+/* A calling convention for a device function, or "". A space follows it. */
+const char *builder_choose_convention(const Generator *generator, unsigned percent);
+
+/* From memory.c: a stack slot in use, or accesses to neighbouring places. */
+void builder_write_memory(Builder *builder);
+
+/* From globals.c. The address of a new global in that space, or NULL. */
+char *builder_global_address(Builder *builder, unsigned address_space);
+/* A name that no other text has, now and then an odd one. Interned. */
+const char *builder_global_name(Builder *builder, const char *stem, const char *text);
+
+/* From debug.c: describes the first function and its values. */
+void builder_add_debug_info(Builder *builder);
+
+/* From runnable.c. */
+void builder_begin_runnable(Builder *builder);
+void builder_store_output(Builder *builder, const Value *value);
+/* A place in the scratch memory; `offset` is below BUILDER_SCRATCH_BYTES. */
+const char *builder_scratch_address(Builder *builder, unsigned offset);
+void builder_end_runnable(Builder *builder);

@@ -79,9 +79,17 @@ static char *float_text(const Type *type, bool is_negative, int exponent, guint6
         double wide = value;
         memcpy(&word, &wide, sizeof word);
     }
-    return type->bits <= 64                   ? g_strdup_printf("0x%016" G_GINT64_MODIFIER "X", word)
-           : g_str_equal(type->text, "fp128") ? g_strdup_printf("0xL%016d%016" G_GINT64_MODIFIER "X", 0, word)
-                                              : g_strdup("zeroinitializer");
+    if (type->bits == 80) {
+        bool is_normal = exponent > -bias;
+        return g_strdup_printf("0xK%04X%016" G_GINT64_MODIFIER "X", (unsigned)(word >> 48),
+                               (guint64)is_normal << 63 | fraction >> 1);
+    }
+    if (g_str_equal(type->text, "ppc_fp128")) {
+        g_autofree char *high = float_text(type_of("double"), is_negative, exponent, fraction);
+        return g_strdup_printf("0xM%s%016d", high + strlen("0x"), 0);
+    }
+    return type->bits <= 64 ? g_strdup_printf("0x%016" G_GINT64_MODIFIER "X", word)
+                            : g_strdup_printf("0xL%016d%016" G_GINT64_MODIFIER "X", 0, word);
 }
 
 static char *random_float(GRand *random, const Type *type)
@@ -115,7 +123,10 @@ static char *composite(GRand *random, const Type *type, Role role, unsigned limi
     g_autoptr(GString) text = g_string_append_c(g_string_new(is_packed ? "<" : ""), brackets[0]);
     for (unsigned i = 0; i < type->count; i++) {
         const Type *member = type->kind == TYPE_STRUCT ? type->members[i] : type->element;
-        g_autofree char *value = splat ? g_strdup(splat) : constant_random(random, member, role, limit);
+        g_autofree char *value = role == ROLE_LOOSE && random_percent(random, 30)
+                                     ? random_item(random, "undef poison", ' ')
+                                 : splat ? g_strdup(splat)
+                                         : constant_random(random, member, role, limit);
         if (!value) {
             return NULL;
         }

@@ -9,6 +9,7 @@ typedef enum {
     ROLE_DIVISOR,
     ROLE_SHIFT,
     ROLE_INDEX, /* below a limit */
+    ROLE_LOOSE, /* a value, some of whose lanes are undef or poison */
 } Role;
 
 /* NULL for a type that has no harmless constant: a pointer's would be null. */

@@ -7,30 +7,27 @@
 #include "ir/edit.h"
 
 enum {
-    SNIPPETS_PER_PALETTE = 32,
+    SNIPPETS_PER_STYLE = 8,
     ATTRIBUTE_PERCENT = 25,
+    VARIADIC_PERCENT = 2,
+    DEBUG_PERCENT = 3,
 };
 
-static const char *choose_convention(const Backend *backend, GRand *random)
+static const char *choose_prefix(const Generator *generator)
 {
-    bool is_kernel = backend->has_only_kernels || (backend->kernel_convention && random_percent(random, 35));
-    const char *others = backend->conventions && random_percent(random, 15) ? backend->conventions : "";
-    g_autofree char *name = random_item(random, is_kernel ? backend->kernel_convention : others, ' ');
-    g_autofree char *prefix = g_strconcat(name, *name ? " " : "", NULL);
-    return text_intern(prefix);
-}
-
-static const Value *value_to_return(Builder *builder)
-{
-    for (guint i = builder->values->len; !edit_is_kernel(builder->function) && i-- > 0;) {
-        Value *value = BUILDER_VALUE(builder, i);
-        if (!value->is_used &&
-            steering_allows_parameter(builder->generator->steering, value->type, builder->random)) {
-            value->is_used = true;
-            return value;
-        }
+    const Backend *backend = catalogue_dialect(generator->catalogue)->backend;
+    if (generator->runnable) {
+        return text_intern(generator->runnable->convention);
     }
-    return NULL;
+    bool is_kernel =
+        backend->has_only_kernels || (backend->kernel_convention && random_percent(generator->random, 35));
+    g_autofree char *linkage =
+        random_item(random_percent(generator->random, 6) ? generator->random : NULL,
+                    ",weak ,linkonce_odr ,hidden ,protected ,dso_local ,weak_odr ", ',');
+    g_autofree char *prefix = g_strconcat(
+        linkage, is_kernel ? backend->kernel_convention : builder_choose_convention(generator, 15),
+        is_kernel ? " " : "", NULL);
+    return text_intern(prefix);
 }
 
 Program *generator_program(const Generator *generator, unsigned size)
@@ -38,21 +35,27 @@ Program *generator_program(const Generator *generator, unsigned size)
     GRand *random = generator->random;
     Program *program = program_new();
     Function *function = program_add_function(program, "@f");
-    function->prefix = choose_convention(catalogue_dialect(generator->catalogue)->backend, random);
+    function->prefix = choose_prefix(generator);
     function->suffix = builder_choose_attributes(generator, ATTRIBUTE_PERCENT);
     Block *entry = function_insert_block(function, 0, "%entry");
     g_ptr_array_add(entry->instructions, instruction_new(NULL, "unreachable", NULL));
 
     g_auto(Builder) builder = {0};
     builder_begin(&builder, generator, program, function, entry, 0);
+    if (generator->runnable) {
+        builder_begin_runnable(&builder);
+    } else if (random_percent(random, VARIADIC_PERCENT)) {
+        builder_write_variadic(&builder);
+    }
     builder_write_code(&builder, size);
-    const Value *found = random_percent(random, 70) ? value_to_return(&builder) : NULL;
-    Value result = found ? *found : (Value){"", type_of("void")};
-    builder_keep_alive(&builder, 0);
-    g_ptr_array_remove_index(builder.block->instructions, builder.index);
-    function->result = result.type;
-    builder_put(&builder, NULL, "ret %s%s%s", result.type->text, found ? " " : "", result.name);
+    builder_write_return(&builder);
+    if (generator->runnable) {
+        builder_end_runnable(&builder);
+    }
     edit_prune(program, false);
+    if (!generator->runnable && random_percent(random, DEBUG_PERCENT)) {
+        builder_add_debug_info(&builder);
+    }
     return program;
 }
 
@@ -76,13 +79,11 @@ void generator_snippets(const Generator *generator, unsigned count, GPtrArray *p
     bool is_kernel =
         catalogue_dialect(generator->catalogue)->backend->kernel_convention && random_percent(random, 30);
     const char *suffix = builder_choose_attributes(generator, ATTRIBUTE_PERCENT);
-    const Type *palette[BUILDER_PALETTE] = {0};
+    Style style = {0};
     for (unsigned made = 0, tries = 0; made < count && tries < 10 * count; tries++) {
         g_auto(Builder) builder = {0};
         builder_begin_snippet(&builder, generator, is_kernel, suffix);
-        for (int i = 0; i < BUILDER_PALETTE; i++) {
-            builder.palette[i] = palette[i] = tries % SNIPPETS_PER_PALETTE ? palette[i] : builder.palette[i];
-        }
+        builder.style = style = tries % SNIPPETS_PER_STYLE ? style : builder.style;
         write_snippet(&builder);
         Program *snippet = builder_end_snippet(&builder);
         if (snippet) {

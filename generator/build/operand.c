@@ -22,7 +22,7 @@ static const char *existing_value(Builder *builder, const Type *type)
         }
         /* A pattern seldom has one value in two places, and most that do are folded away first. */
         bool may_repeat =
-            !builder->is_snippet || type->kind == TYPE_POINTER || random_percent(builder->random, 15);
+            type->kind == TYPE_POINTER || random_percent(builder->random, builder->style.reuse_percent);
         if (value->type == type && may_repeat && random_below(builder->random, ++seen) == 0) {
             chosen = value->name;
         }
@@ -48,7 +48,8 @@ static const char *new_parameter(Builder *builder, const Type *type)
 {
     Function *function = builder->function;
     bool is_crowded = function->parameters->len >= MAX_PARAMETERS * (type->kind == TYPE_POINTER ? 2U : 1U);
-    if (!builder->may_add_parameters || is_crowded) {
+    if (!builder->may_add_parameters || is_crowded ||
+        (builder->generator->runnable && type->scalar->kind == TYPE_POINTER)) {
         return NULL;
     }
     const char *uniform = builder->dialect->backend->uniform_attribute;
@@ -59,37 +60,6 @@ static const char *new_parameter(Builder *builder, const Type *type)
         attribute = random_percent(builder->random, 50) ? "zeroext " : "signext ";
     }
     return builder_add_parameter(builder, type, attribute);
-}
-
-/* A global's name says all there is to it, so that programs can share a module. */
-static const char *global_address(Builder *builder, const Type *pointer)
-{
-    unsigned space = pointer->address_space;
-    const Dialect *dialect = builder->dialect;
-    /* A GPU keeps no variables in flat or private memory. */
-    if (dialect->backend->is_gpu && (!space || space == 5)) {
-        return NULL;
-    }
-    bool is_shared = dialect->backend->is_gpu && space == dialect->spaces[1];
-    bool is_defined = is_shared || random_percent(builder->random, 40);
-    static const char *const models[] = {"", "thread_local ", "thread_local(localdynamic) ",
-                                         "thread_local(initialexec) ", "thread_local(localexec) "};
-    unsigned model = !dialect->backend->is_gpu && random_percent(builder->random, 25)
-                         ? random_below(builder->random, G_N_ELEMENTS(models))
-                         : 0;
-    g_autofree char *name =
-        g_strdup_printf("@%s%u%.*s", is_defined ? "table" : "outside", space, (int)model, "tttt");
-    g_autofree char *line = g_strdup_printf("%s = %s %saddrspace(%u) %s [256 x i32]%s, align 16", name,
-                                            is_defined ? "internal" : "external", models[model], space,
-                                            dialect_is_writable(dialect, space) ? "global" : "constant",
-                                            is_shared    ? " poison"
-                                            : is_defined ? " zeroinitializer"
-                                                         : "");
-    if (is_shared && !edit_is_kernel(builder->function)) {
-        return NULL;
-    }
-    program_add_line(builder->program, line);
-    return text_intern(name);
 }
 
 const char *builder_compute(Builder *builder, const Type *type, const Type *source)
@@ -119,7 +89,7 @@ const char *builder_obtain_register(Builder *builder, const Type *type)
     }
     const char *made = NULL;
     bool prefers_parameter =
-        type->kind == TYPE_POINTER || random_percent(builder->random, type->scalar->bits == 1 ? 20 : 65);
+        type->kind == TYPE_POINTER || random_percent(builder->random, type->scalar->bits == 1 ? 25 : 60);
     made = prefers_parameter ? new_parameter(builder, type) : NULL;
     if (!made && builder->depth < MAX_DEPTH && type->kind != TYPE_POINTER) {
         builder->depth++;
@@ -130,37 +100,66 @@ const char *builder_obtain_register(Builder *builder, const Type *type)
 }
 
 /* Base plus offset, as addressing modes want it. */
-static const char *obtain_address(Builder *builder, const Type *pointer)
+static char *obtain_address(Builder *builder, const Type *pointer)
 {
     GRand *random = builder->random;
-    if (!dialect_has_space(builder->dialect, pointer->address_space)) {
-        return builder_obtain_register(builder, pointer);
+    if (builder->generator->runnable) {
+        return g_strdup(
+            builder_scratch_address(builder, random_below(random, 2) * BUILDER_SCRATCH_BYTES / 2));
     }
-    const char *base = random_percent(random, 12) ? global_address(builder, pointer) : NULL;
-    base = base ? base : builder_obtain_register(builder, pointer);
+    if (!dialect_has_space(builder->dialect, pointer->address_space)) {
+        return g_strdup(builder_obtain_register(builder, pointer));
+    }
+    g_autofree char *base = random_percent(random, builder->style.global_percent)
+                                ? builder_global_address(builder, pointer->address_space)
+                                : NULL;
+    base = base ? base : g_strdup(builder_obtain_register(builder, pointer));
     if (!base || builder->depth >= MAX_DEPTH || random_percent(random, 60)) {
-        return base;
+        return g_steal_pointer(&base);
     }
     g_autofree char *offset = random_item(random, "1,2,4,7,16,63,255,1023,-1,-4,4096,100000", ',');
     const char *index = random_percent(random, 30) ? existing_value(builder, type_of("i32")) : NULL;
     const char *address = builder_emit(builder, pointer, "getelementptr %si%u, %s %s, i32 %s",
                                        random_percent(random, 50) ? "inbounds " : "", index ? 8U : 32U,
                                        pointer->text, base, index ? index : offset);
-    return address ? address : base;
+    return address ? g_strdup(address) : g_steal_pointer(&base);
+}
+
+/* Most inputs would make a shift or an index poison, and then nothing could be compared. */
+static const char *keep_in_range(Builder *builder, const char *name, const Type *type, unsigned limit)
+{
+    g_autofree char *mask = constant_splat(type, (1 << (g_bit_storage(limit) - 1)) - 1);
+    const char *masked = random_percent(builder->random, 70)
+                             ? builder_emit(builder, type, "and %s %s, %s", type->text, name, mask)
+                             : NULL;
+    return masked ? masked : name;
 }
 
 char *builder_obtain(Builder *builder, const Type *type, Role role, unsigned limit)
 {
-    static const unsigned constant_percent[] = {
-        [ROLE_VALUE] = 24, [ROLE_DIVISOR] = 70, [ROLE_SHIFT] = 65, [ROLE_INDEX] = 85};
+    static const unsigned extra_percent[] = {[ROLE_DIVISOR] = 45, [ROLE_SHIFT] = 40, [ROLE_INDEX] = 45};
+    const Style *style = &builder->style;
     if (type->kind == TYPE_POINTER) {
-        return g_strdup(obtain_address(builder, type));
+        return obtain_address(builder, type);
     }
-    char *constant = random_percent(builder->random, constant_percent[role])
-                         ? constant_random(builder->random, type, role, limit)
+    bool is_loose = role == ROLE_VALUE && random_percent(builder->random, style->loose_percent);
+    if (is_loose && random_percent(builder->random, 50)) {
+        return random_item(builder->random, "undef poison", ' ');
+    }
+    char *constant = random_percent(builder->random, style->constant_percent + extra_percent[role])
+                         ? constant_random(builder->random, type, is_loose ? ROLE_LOOSE : role, limit)
                          : NULL;
     const char *name = constant ? NULL : builder_obtain_register(builder, type);
+    if (name && builder->generator->runnable && (role == ROLE_SHIFT || role == ROLE_INDEX)) {
+        name = keep_in_range(builder, name, type, role == ROLE_SHIFT ? type->scalar->bits : limit);
+    }
     return name ? g_strdup(name) : constant ? constant : constant_random(builder->random, type, role, limit);
+}
+
+char *builder_any_value(Builder *builder, const Type *type)
+{
+    char *value = builder_obtain(builder, type, ROLE_VALUE, 0);
+    return value ? value : g_strdup("zeroinitializer");
 }
 
 Role builder_role_of(const Instruction *instruction, unsigned index)

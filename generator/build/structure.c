@@ -1,4 +1,4 @@
-/* Writes code with a shape: runs of operations, branches, switches, loops and calls. */
+/* Writes code with a shape: runs of operations, branches, switches and loops. */
 #include "generator/build/builder.h"
 
 #include "base/text.h"
@@ -7,6 +7,7 @@
 
 enum {
     MAX_ARMS = 6,
+    MAX_CASES = 40,
     MAX_PHIS = 2,
 };
 
@@ -40,16 +41,33 @@ static void forget_values_from(Builder *builder, guint first)
     }
 }
 
-static char *any_value(Builder *builder, const Type *type)
-{
-    char *value = builder_obtain(builder, type, ROLE_VALUE, 0);
-    return value ? value : g_strdup("zeroinitializer");
-}
-
+/* Earlier passes leave conditions that are known, and the back end has to fold them. */
 static char *condition(Builder *builder, const Type *type)
 {
-    const char *name = builder_obtain_register(builder, type);
-    return name ? g_strdup(name) : any_value(builder, type);
+    const char *name = random_percent(builder->random, builder->style.constant_percent / 4)
+                           ? NULL
+                           : builder_obtain_register(builder, type);
+    return name ? g_strdup(name) : constant_random(builder->random, type, ROLE_VALUE, 0);
+}
+
+/* Front ends join conditions, and the back end takes them apart again. */
+static char *branch_condition(Builder *builder)
+{
+    const Type *flag = type_of("i1");
+    g_autofree char *first = condition(builder, flag);
+    g_autofree char *second = random_percent(builder->random, 30) ? condition(builder, flag) : NULL;
+    unsigned way = random_below(builder->random, 5);
+    const char *joined =
+        !second   ? NULL
+        : way < 3 ? builder_emit(builder, flag, "%s i1 %s, %s",
+                                 way == 0   ? "and"
+                                 : way == 1 ? "or"
+                                            : "xor",
+                                 first, second)
+                  : builder_emit(builder, flag,
+                                 way == 3 ? "select i1 %s, i1 %s, i1 false" : "select i1 %s, i1 true, i1 %s",
+                                 first, second);
+    return joined ? g_strdup(joined) : g_steal_pointer(&first);
 }
 
 typedef struct {
@@ -75,7 +93,7 @@ static Phis phis_new(Builder *builder)
 static void phis_add_edge(Builder *builder, Phis *phis)
 {
     for (unsigned i = 0; i < phis->count; i++) {
-        g_autofree char *value = any_value(builder, phis->types[i]);
+        g_autofree char *value = builder_any_value(builder, phis->types[i]);
         g_string_append_printf(phis->entries[i], "%s[ %s, %s ]", phis->entries[i]->len ? ", " : "", value,
                                builder->block->label);
         for (guint v = 0; v < builder->values->len; v++) {
@@ -84,24 +102,59 @@ static void phis_add_edge(Builder *builder, Phis *phis)
     }
 }
 
+/* Only the first target may be the block with the phis, so only the others get several cases. */
+static void write_switch(Builder *builder, Block *const *targets, unsigned count, const char *value,
+                         const Type *type)
+{
+    GRand *random = builder->random;
+    g_autoptr(GString) cases = g_string_new(NULL);
+    unsigned stride = random_percent(random, 60) ? 1 : 1 + random_below(random, 20);
+    unsigned total = count - 1 + (random_percent(random, 30) ? random_below(random, MAX_CASES) : 0);
+    int first = random_percent(random, 70) ? 0 : (int)random_below(random, 200) - 100;
+    unsigned room = type->bits < 16 ? 1U << type->bits : G_MAXUINT16;
+    stride = stride * total < room ? stride : 1;
+    for (unsigned i = 0; i < MIN(total, room); i++) {
+        const Block *target = targets[1 + (i + 1 < count ? i : random_below(random, count - 1))];
+        g_autofree char *label = constant_splat(type, first + (int)(i * stride));
+        g_assert(target);
+        g_string_append_printf(cases, " %s %s, label %s", type->text, label, target->label);
+    }
+    builder_put(builder, NULL, "switch %s %s, label %s [%s ]", type->text, value, targets[0]->label,
+                cases->str);
+}
+
+/* A computed goto. False if the target or steering objects. */
+static bool write_indirect_jump(Builder *builder, Block *const *targets, const char *value)
+{
+    const Generator *generator = builder->generator;
+    if (builder->dialect->backend->is_gpu || generator->runnable ||
+        !steering_allows_words(generator->steering, "indirectbr", builder->random)) {
+        return false;
+    }
+    const char *pointer = type_pointer(builder->dialect->program_space)->text;
+    const char *name = builder_new_name(builder, 'v');
+    builder_put(builder, name, "select i1 %s, %s blockaddress(%s, %s), %s blockaddress(%s, %s)", value,
+                pointer, builder->function->name, targets[0]->label, pointer, builder->function->name,
+                targets[1]->label);
+    BUILDER_VALUE(builder, builder->values->len - 1)->is_used = true;
+    builder_put(builder, NULL, "indirectbr %s %s, [label %s, label %s]", pointer, name, targets[0]->label,
+                targets[1]->label);
+    return true;
+}
+
 static void write_jump(Builder *builder, Block *const *targets, unsigned count, const char *value,
                        const Type *type)
 {
     if (count == 1) {
         builder_put(builder, NULL, "br label %s", targets[0]->label);
-    } else if (type->bits == 1) {
-        g_assert(targets[1]);
+        return;
+    }
+    g_assert(targets[1]);
+    if (type->bits > 1) {
+        write_switch(builder, targets, count, value, type);
+    } else if (!random_percent(builder->random, 4) || !write_indirect_jump(builder, targets, value)) {
         builder_put(builder, NULL, "br i1 %s, label %s, label %s", value, targets[1]->label,
                     targets[0]->label);
-    } else {
-        g_autoptr(GString) cases = g_string_new(NULL);
-        unsigned stride = random_percent(builder->random, 60) ? 1 : 1 + random_below(builder->random, 20);
-        for (unsigned i = 1; i < count; i++) {
-            g_assert(targets[i]);
-            g_string_append_printf(cases, " %s %u, label %s", type->text, i * stride, targets[i]->label);
-        }
-        builder_put(builder, NULL, "switch %s %s, label %s [%s ]", type->text, value, targets[0]->label,
-                    cases->str);
     }
 }
 
@@ -109,9 +162,13 @@ static void write_jump(Builder *builder, Block *const *targets, unsigned count, 
 static void write_branch(Builder *builder, unsigned size)
 {
     static const unsigned ways[] = {1, 2, 2, 2, 2, 2, 3, MAX_ARMS};
+    static const unsigned widths[] = {8, 16, 32, 32, 32, 64, 64, 3, 12, 33, 128};
     unsigned count = ways[random_below(builder->random, G_N_ELEMENTS(ways))];
-    const Type *type = type_integer(count > 2 ? 8U << random_below(builder->random, 4) : 1);
-    g_autofree char *value = count > 1 ? condition(builder, type) : NULL;
+    const Type *type =
+        type_integer(count > 2 ? widths[random_below(builder->random, G_N_ELEMENTS(widths))] : 1);
+    g_autofree char *value = count > 2   ? condition(builder, type)
+                             : count > 1 ? branch_condition(builder)
+                                         : NULL;
     Phis phis = phis_new(builder);
     bool has_direct_edge = count == 1 || random_percent(builder->random, 50);
     if (has_direct_edge) {
@@ -126,10 +183,19 @@ static void write_branch(Builder *builder, unsigned size)
     for (unsigned i = has_direct_edge; i < count; i++) {
         guint first = builder->values->len;
         move_to(builder, targets[i]);
-        builder_write_code(builder, 1 + size / count);
-        phis_add_edge(builder, &phis);
+        builder_write_code(builder, random_below(builder->random, 2) + size / count);
+        bool is_dead_end = i > 0 && !builder->generator->runnable && random_percent(builder->random, 6);
+        if (!is_dead_end) {
+            phis_add_edge(builder, &phis);
+        }
         builder_keep_alive(builder, first);
-        builder_put(builder, NULL, "br label %s", join->label);
+        if (is_dead_end) {
+            program_add_line(builder->program, "declare void @llvm.trap()");
+            builder_put(builder, NULL, "call void @llvm.trap()%s", builder->is_strict ? " strictfp" : "");
+            builder_put(builder, NULL, "unreachable");
+        } else {
+            builder_put(builder, NULL, "br label %s", join->label);
+        }
         forget_values_from(builder, first);
     }
     move_to(builder, join);
@@ -140,10 +206,33 @@ static void write_branch(Builder *builder, unsigned size)
     }
 }
 
+/* The condition of a loop that counts in its first phi, whose edge from here is then `*next`. */
+static char *count_round(Builder *builder, const char *counter, const Type *type, const char **next)
+{
+    GRand *random = builder->random;
+    bool is_bounded = builder->generator->runnable != NULL;
+    g_autofree char *step =
+        is_bounded || random_percent(random, 60) ? constant_splat(type, 1) : builder_any_value(builder, type);
+    g_autofree char *limit = is_bounded ? constant_splat(type, 2 + (int)random_below(random, 4))
+                                        : builder_any_value(builder, type);
+    g_autofree char *predicate = random_item(random, "ult slt ne", ' ');
+    const char *again = builder_new_name(builder, 'v');
+    *next = builder_new_name(builder, 'v');
+    builder_put(builder, *next, "add %s%s %s, %s", random_percent(random, 30) && is_bounded ? "nsw " : "",
+                type->text, counter, step);
+    builder_put(builder, again, "icmp %s %s %s, %s", predicate, type->text, *next, limit);
+    return g_strdup(again);
+}
+
 static void write_loop(Builder *builder, unsigned size)
 {
+    static const unsigned widths[] = {32, 32, 64, 64, 16, 8, 33};
+    bool is_counted = builder->generator->runnable || random_percent(builder->random, 60);
+    const Type *type = type_integer(widths[random_below(builder->random, G_N_ELEMENTS(widths))]);
+    const char *counter = builder_new_name(builder, 'v');
     Phis phis = phis_new(builder);
     phis_add_edge(builder, &phis);
+    const Block *before = builder->block;
     Block *exit = cut(builder);
     Block *header = block_before(builder, exit);
     builder_put(builder, NULL, "br label %s", header->label);
@@ -152,11 +241,16 @@ static void write_loop(Builder *builder, unsigned size)
         builder_put(builder, builder_new_name(builder, 'v'), "phi %s %s", phis.types[i]->text,
                     phis.entries[i]->str);
     }
+    if (is_counted) {
+        builder_put(builder, counter, "phi %s [ 0, %s ]", type->text, before->label);
+    }
     /* An instruction must follow the cursor, in case the body cuts its block. */
     builder_put(builder, NULL, "unreachable");
     builder->index--;
     builder_write_code(builder, size);
-    g_autofree char *again = condition(builder, type_of("i1"));
+    const char *next = NULL;
+    g_autofree char *again =
+        is_counted ? count_round(builder, counter, type, &next) : branch_condition(builder);
     phis_add_edge(builder, &phis);
     g_ptr_array_remove_index(builder->block->instructions, builder->index);
     builder_put(builder, NULL, "br i1 %s, label %s, label %s", again, header->label, exit->label);
@@ -166,69 +260,12 @@ static void write_loop(Builder *builder, unsigned size)
                       instruction_new(BLOCK_INSTRUCTION(header, i)->name, text, builder->program->scope));
         g_string_free(phis.entries[i], TRUE);
     }
+    if (is_counted) {
+        g_autofree char *text = g_strdup_printf("phi %s [ 0, %s ], [ %s, %s ]", type->text, before->label,
+                                                next, builder->block->label);
+        block_replace(header, phis.count, instruction_new(counter, text, builder->program->scope));
+    }
     move_to(builder, exit);
-}
-
-/* A small function for the first one to call. */
-static void define_callee(Builder *caller, Function *callee)
-{
-    Block *block = function_insert_block(callee, 0, "%entry");
-    g_ptr_array_add(block->instructions, instruction_new(NULL, "unreachable", NULL));
-    g_auto(Builder) builder = {0};
-    builder_begin(&builder, caller->generator, caller->program, callee, block, 0);
-    builder.may_add_parameters = false;
-    builder.target_percent = 0;
-    builder_write_code(&builder, 3);
-    g_autofree char *value =
-        callee->result->kind == TYPE_VOID ? g_strdup("") : any_value(&builder, callee->result);
-    builder_keep_alive(&builder, 0);
-    g_ptr_array_remove_index(builder.block->instructions, builder.index);
-    builder_put(&builder, NULL, "ret %s%s%s", callee->result->text, *value ? " " : "", value);
-}
-
-void builder_write_call(Builder *builder)
-{
-    GRand *random = builder->random;
-    const char *conventions = builder->dialect->backend->conventions;
-    g_autofree char *convention =
-        random_item(random, conventions && random_percent(random, 30) ? conventions : "", ' ');
-    g_autofree char *prefix = g_strconcat(convention, *convention ? " " : "", NULL);
-    g_autoptr(Program) holder = program_new();
-    bool is_defined = builder->program->functions->len == 1 && random_percent(random, 30);
-    Function *callee = program_add_function(holder, "@callee");
-    callee->prefix = text_intern(prefix);
-    callee->result = random_percent(random, 25) ? callee->result : builder_current_type(builder);
-
-    g_autoptr(GString) arguments = g_string_new(NULL);
-    for (unsigned i = 0, count = random_below(random, random_percent(random, 15) ? 12 : 4); i < count; i++) {
-        const Type *type = builder_current_type(builder);
-        g_autofree char *value = any_value(builder, type);
-        g_autofree char *name = g_strdup_printf("%%a%u", i);
-        bool is_copied = type == type_pointer(builder->dialect->alloca_space) && random_percent(random, 40);
-        function_add_parameter(callee, type, "", name);
-        g_string_append_printf(arguments, "%s%s %s%s", i ? ", " : "", type->text,
-                               is_copied && !is_defined ? "byval([5 x i32]) " : "", value);
-    }
-    /* An outside function is named after its signature, so that programs can share a module. */
-    g_autofree char *unnamed = function_declaration(callee);
-    g_autofree char *name =
-        g_strdup_printf("@%s_%08x", is_defined ? "callee" : "outside", g_str_hash(unnamed));
-    callee->name = text_intern(is_defined ? "@callee" : name);
-    const char *target =
-        !is_defined && random_percent(random, 10) ? builder_obtain_register(builder, type_of("ptr")) : NULL;
-    if (!builder_emit(builder, callee->result, "%scall %s%s %s(%s)%s",
-                      random_percent(random, 15) ? "tail " : "", prefix, callee->result->text,
-                      target ? target : callee->name, arguments->str,
-                      builder->is_strict ? " strictfp" : "")) {
-        return;
-    }
-    if (is_defined) {
-        g_ptr_array_add(builder->program->functions, g_ptr_array_steal_index(holder->functions, 0));
-        define_callee(builder, callee);
-    } else {
-        g_autofree char *declaration = function_declaration(callee);
-        program_add_line(builder->program, declaration);
-    }
 }
 
 void builder_write_operation(Builder *builder)
@@ -252,14 +289,16 @@ void builder_write_code(Builder *builder, unsigned size)
         builder->index--;
     }
     while (size > 0) {
-        unsigned draw = random_below(builder->random, 1000);
-        unsigned spent = draw < 40 && size > 2 ? 1 + random_below(builder->random, MIN(size - 1, 10)) : 1;
-        if (spent > 1 && draw < 30) {
-            write_branch(builder, spent - 1);
-        } else if (spent > 1) {
-            write_loop(builder, spent - 1);
-        } else if (draw >= 990 && !builder->dialect->backend->has_only_kernels) {
+        const Style *style = &builder->style;
+        bool is_control = random_percent(builder->random, style->control_percent);
+        unsigned spent = is_control ? 1 + random_below(builder->random, MIN(size, 10)) : 1;
+        if (is_control) {
+            (random_percent(builder->random, 72) ? write_branch : write_loop)(builder, spent - 1);
+        } else if (random_percent(builder->random, style->call_percent) &&
+                   !builder->dialect->backend->has_only_kernels) {
             builder_write_call(builder);
+        } else if (random_percent(builder->random, style->memory_percent)) {
+            builder_write_memory(builder);
         } else {
             builder_write_operation(builder);
         }

@@ -10,7 +10,7 @@
 
 /* Raise it when discovery changes, so that no stale cache is read. */
 enum {
-    CACHE_VERSION = 9
+    CACHE_VERSION = 10
 };
 
 struct Catalogue {
@@ -251,8 +251,12 @@ GPtrArray *catalogue_sweep_forms(Catalogue *catalogue)
     g_ptr_array_add(types, (gpointer)type_of("void"));
     for (guint i = 0; i < types->len; i++) {
         g_ptr_array_remove(odd, types->pdata[i]);
-        g_ptr_array_extend(forms, (GPtrArray *)catalogue_instruction_forms(catalogue, types->pdata[i]), NULL,
-                           NULL);
+        const GPtrArray *listed = catalogue_instruction_forms(catalogue, types->pdata[i]);
+        for (guint f = 0; f < listed->len; f++) {
+            if (!((Form *)listed->pdata[f])->is_odd) {
+                g_ptr_array_add(forms, listed->pdata[f]);
+            }
+        }
     }
     g_ptr_array_sort(forms, compare_operations);
     for (guint i = 0; i < catalogue->intrinsics->len; i++) {
@@ -261,6 +265,25 @@ GPtrArray *catalogue_sweep_forms(Catalogue *catalogue)
             if (intrinsic->is_target || !has_odd_type(intrinsic->forms->pdata[f], odd)) {
                 g_ptr_array_add(forms, intrinsic->forms->pdata[f]);
             }
+        }
+    }
+    return forms;
+}
+
+GPtrArray *catalogue_generic_forms(Catalogue *catalogue)
+{
+    GPtrArray *forms = g_ptr_array_new();
+    g_autoptr(GPtrArray) types = dialect_types(&catalogue->dialect, TYPES_GENERIC);
+    g_ptr_array_extend_and_steal(types,
+                                 type_list("{ i32, float },[2 x float],{ i1, <2 x i8> },<2 x ptr>,void"));
+    for (guint i = 0; i < types->len; i++) {
+        g_ptr_array_extend(forms, (GPtrArray *)catalogue_instruction_forms(catalogue, types->pdata[i]), NULL,
+                           NULL);
+    }
+    for (guint i = 0; i < catalogue->intrinsics->len; i++) {
+        const Intrinsic *intrinsic = catalogue->intrinsics->pdata[i];
+        if (!intrinsic->is_target) {
+            g_ptr_array_extend(forms, intrinsic->forms, NULL, NULL);
         }
     }
     return forms;

@@ -40,5 +40,7 @@ const Form *catalogue_find_form(Catalogue *catalogue, const char *operation, con
                                 const Type *const *operands, unsigned count);
 /* What the sweep tries, with the forms of one operation together. The caller frees the array only. */
 GPtrArray *catalogue_sweep_forms(Catalogue *catalogue);
+/* Those of generic operations, on odd types too. Likewise. */
+GPtrArray *catalogue_generic_forms(Catalogue *catalogue);
 /* The forms of the target's own intrinsics. Likewise. */
 GPtrArray *catalogue_target_forms(const Catalogue *catalogue);

@@ -1,6 +1,7 @@
 #include "generator/catalogue/dialect.h"
 
 #include "base/text.h"
+#include "ir/layout.h"
 
 #include <stdlib.h>
 
@@ -31,12 +32,36 @@ Dialect dialect_new(const char *triple, const char *layout, int major)
 {
     Dialect dialect = {backend_for_triple(triple), text_intern(triple), text_intern(layout), major};
     dialect.alloca_space = layout_number(layout, "-A(\\d+)", 0);
-    dialect.pointer_bits = layout_number(layout, "-p0?:(\\d+)", 64);
+    dialect.program_space = layout_number(layout, "-P(\\d+)", 0);
     for (char *at = (char *)dialect.backend->address_spaces; at && *at;) {
         dialect.spaces[dialect.space_count++] = strtoul(at, &at, 10);
     }
-    dialect.space_count += !dialect.backend->lacks_flat_memory;
+    dialect.common_space_count = dialect.space_count += !dialect.backend->lacks_flat_memory;
+    for (const RareSpace *space = dialect.backend->rare_spaces; space && space->number; space++) {
+        dialect.spaces[dialect.space_count] = space->number;
+        dialect.space_count += major >= space->since;
+    }
     return dialect;
+}
+
+const RareSpace *dialect_rare_space(const Dialect *dialect, unsigned address_space)
+{
+    for (const RareSpace *space = dialect->backend->rare_spaces; space && space->number; space++) {
+        if (space->number == address_space) {
+            return space;
+        }
+    }
+    return NULL;
+}
+
+unsigned dialect_pointer_bits(const Dialect *dialect, unsigned address_space)
+{
+    return 8 * layout_size(layout_of(dialect->layout), type_pointer(address_space));
+}
+
+unsigned dialect_index_bits(const Dialect *dialect, unsigned address_space)
+{
+    return layout_index_bits(layout_of(dialect->layout), address_space);
 }
 
 bool dialect_has_space(const Dialect *dialect, unsigned address_space)
@@ -51,7 +76,9 @@ bool dialect_has_space(const Dialect *dialect, unsigned address_space)
 
 bool dialect_is_writable(const Dialect *dialect, unsigned address_space)
 {
-    return !address_space || (int)address_space != dialect->backend->constant_space;
+    const RareSpace *rare = dialect_rare_space(dialect, address_space);
+    return rare ? !rare->is_constant
+                : !address_space || (int)address_space != dialect->backend->constant_space;
 }
 
 GPtrArray *dialect_types(const Dialect *dialect, TypeSet set)
@@ -60,6 +87,8 @@ GPtrArray *dialect_types(const Dialect *dialect, TypeSet set)
     g_ptr_array_extend_and_steal(types, type_list(set == TYPES_GENERIC ? odd_types : ""));
     g_ptr_array_extend_and_steal(types,
                                  type_list(dialect->backend->has_scalable_vectors ? scalable_types : ""));
+    const char *own = dialect->backend->own_types;
+    g_ptr_array_extend_and_steal(types, type_list(own && set != TYPES_REGISTER ? own : ""));
     for (unsigned i = 0; i < dialect->space_count; i++) {
         g_ptr_array_add(types, (gpointer)type_pointer(dialect->spaces[i]));
     }

@@ -5,7 +5,7 @@
 #include "ir/type.h"
 
 enum {
-    DIALECT_MAX_SPACES = 8
+    DIALECT_MAX_SPACES = 12
 };
 
 typedef struct {
@@ -14,8 +14,9 @@ typedef struct {
     const char *layout;
     int major; /* LLVM's version */
     unsigned alloca_space;
-    unsigned pointer_bits;
+    unsigned program_space;
     unsigned space_count;
+    unsigned common_space_count;         /* the rare ones follow */
     unsigned spaces[DIALECT_MAX_SPACES]; /* global memory first */
 } Dialect;
 
@@ -24,6 +25,10 @@ Dialect dialect_new(const char *triple, const char *layout, int major);
  * arithmetic. */
 bool dialect_has_space(const Dialect *dialect, unsigned address_space);
 bool dialect_is_writable(const Dialect *dialect, unsigned address_space);
+/* NULL for a common one. */
+const RareSpace *dialect_rare_space(const Dialect *dialect, unsigned address_space);
+unsigned dialect_pointer_bits(const Dialect *dialect, unsigned address_space);
+unsigned dialect_index_bits(const Dialect *dialect, unsigned address_space);
 
 typedef enum {
     TYPES_SWEEP,    /* what the sweep tries each generic operation on */

@@ -129,6 +129,25 @@ static void cross_scalars(Search *search)
     }
 }
 
+/* Vectors of pointers in each address space; and a mask must be as wide as its pointer's index. */
+static void vary_spaces(Search *search)
+{
+    const Dialect *dialect = search->trial.dialect;
+    for (unsigned slot = 0; slot < search->trial.slot_count; slot++) {
+        const Type *base = search->base.types[slot];
+        for (unsigned i = 0; base->scalar->kind == TYPE_POINTER && i < dialect->space_count; i++) {
+            Overload overload = search->base;
+            overload.types[slot] = type_like(base, type_pointer(dialect->spaces[i]));
+            if (g_str_equal(search->trial.name, "llvm.ptrmask")) {
+                overload.types[1] = type_integer(dialect_index_bits(dialect, dialect->spaces[i]));
+            } else if (!type_is_vector(base)) {
+                continue;
+            }
+            try_overload(search, &overload);
+        }
+    }
+}
+
 static void vary_slots(Search *search)
 {
     unsigned count = search->trial.slot_count;
@@ -145,7 +164,11 @@ static void vary_slots(Search *search)
     for (int pointers = 1; pointers >= 0; pointers--) {
         for (guint t = 0; t < types->len && search->declarations->len < limit; t++) {
             const Type *type = types->pdata[t];
-            for (unsigned slot = 0; slot < count && (type->kind == TYPE_POINTER) == pointers; slot++) {
+            /* A target's intrinsic has patterns for its common spaces at most. */
+            bool is_tried = (type->kind == TYPE_POINTER) == pointers && type_is_plain(type) &&
+                            !(search->is_target && pointers &&
+                              dialect_rare_space(search->trial.dialect, type->address_space));
+            for (unsigned slot = 0; slot < count && is_tried; slot++) {
                 if (!search->lists[slot] && (search->base.types[slot]->kind == TYPE_POINTER) == pointers) {
                     vary_slot(search, slot, type);
                 }
@@ -154,6 +177,9 @@ static void vary_slots(Search *search)
     }
     if (count == 2 && hints_is_conversion(search->trial.name)) {
         cross_scalars(search);
+    }
+    if (!search->is_target) {
+        vary_spaces(search);
     }
 }
 

@@ -86,15 +86,25 @@ void form_free(Form *form)
 /* Reversals, splats, slices, interleavings and blends each have instructions of their own. */
 static void append_mask(GString *text, unsigned lanes, unsigned limit, GRand *random)
 {
-    unsigned style = random_below(random, 8);
+    unsigned style = random_below(random, 10);
     unsigned offset = random_below(random, limit);
+    unsigned stride = 2 + random_below(random, 3);
+    unsigned loose_percent = random_percent(random, 80) ? 0 : 30;
     for (unsigned i = 0; i < lanes; i++) {
         unsigned any = random_below(random, limit);
         unsigned half = limit / 2;
-        unsigned styles[] = {i / 2 + (i % 2) * half, lanes - 1 - i,        offset, offset + i,
-                             2 * i + offset % 2,     i + (any % 2) * half, any,    any};
+        unsigned styles[] = {i / 2 + (i % 2) * half,
+                             lanes - 1 - i,
+                             offset,
+                             offset + i,
+                             2 * i + offset % 2,
+                             i + (any % 2) * half,
+                             any,
+                             any % half,
+                             stride * i + offset % stride,
+                             i / stride + (i % stride) * (lanes / stride)};
         g_string_append(text, i ? ", " : "<");
-        if (style == 7 && random_percent(random, 25)) {
+        if (random && random_percent(random, loose_percent)) {
             g_string_append(text, "i32 poison");
         } else {
             g_string_append_printf(text, "i32 %u", styles[style] % limit);

@@ -24,6 +24,7 @@ typedef struct {
     Entity *declaration; /* of the intrinsic, or NULL */
     unsigned weight;     /* how much code uses it, against others on the same type */
     bool is_strict;      /* constrained floating point */
+    bool is_odd;         /* left to campaigns */
     unsigned cost;       /* roughly how many plain instructions' time it takes to compile */
 } Form;
 

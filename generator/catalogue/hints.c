@@ -224,12 +224,16 @@ bool hints_types_agree(const char *name, const Type *const *types, const Dialect
     if (!types[0]) {
         return true;
     }
+    if (g_str_equal(name, "llvm.ptrmask")) {
+        return types[1] == type_integer(dialect_index_bits(dialect, types[0]->address_space));
+    }
     /* The pointer that is written through is the first slot of llvm.mem*, and the second of a store. */
-    const Type *written = g_str_has_prefix(name, "llvm.mem")                         ? types[0]
-                          : text_has_glob("llvm.masked.store llvm.*vp.*store", name) ? types[1]
-                                                                                     : NULL;
+    const Type *written = g_str_has_prefix(name, "llvm.mem")                                   ? types[0]
+                          : text_has_glob("llvm.masked.store llvm.*vp.*store *.scatter", name) ? types[1]
+                          : strstr(name, ".histogram.")                                        ? types[0]
+                                                                                               : NULL;
     if (written) {
-        return dialect_is_writable(dialect, written->address_space);
+        return dialect_is_writable(dialect, written->scalar->address_space);
     }
     return hints_has_meaning(name, types, types[1] ? 2 : 1) ||
            !text_has_glob("llvm.vp.* *interleave* *.partial.* *.round", name);

@@ -77,6 +77,16 @@ static Form *add(Listing *listing, unsigned weight, Form *form)
     return form;
 }
 
+/* Marks the forms from that position on, and makes them rarer. */
+static void mark_odd(Listing *listing, guint first)
+{
+    for (guint i = first; i < listing->forms->len; i++) {
+        Form *form = listing->forms->pdata[i];
+        form->is_odd = true;
+        form->weight = (form->weight + 3) / 4;
+    }
+}
+
 static void list_arithmetic(Listing *listing)
 {
     const Type *type = listing->type;
@@ -96,7 +106,8 @@ static void list_arithmetic(Listing *listing)
     if (kind == TYPE_FLOAT) {
         add(listing, 35, form_new("fneg", type, g_strdup_printf("fneg " FAST "%s $0", t), type, NULL));
         char *pattern = g_strdup_printf(
-            "fcmp " FAST "$(olt|oeq|ogt|oge|ole|one|ord|ueq|ugt|uge|ult|ule|une|uno) %s $0, $1", t);
+            "fcmp " FAST "$(olt|oeq|ogt|oge|ole|one|ord|ueq|ugt|uge|ult|ule|une|uno|true|false) %s $0, $1",
+            t);
         add(listing, 70, form_new("fcmp", mask, pattern, type, type, NULL));
     } else if (!type_is_aggregate(type)) {
         char *pattern = g_strdup_printf("icmp $(ult|eq|ne|ugt|uge|ule|sgt|sge|slt|sle) %s $0, $1", t);
@@ -139,10 +150,57 @@ static void list_conversions(Listing *listing, const Type *scalar)
     } else if (from->kind == TYPE_FLOAT && scalar->kind == TYPE_INTEGER) {
         add_cast(listing, (weight + 1) / 2, "fptosi", "", to);
         add_cast(listing, (weight + 1) / 2, "fptoui", "", to);
-    } else if (from->kind == TYPE_POINTER && scalar->kind == TYPE_INTEGER && scalar->bits >= 32 &&
-               scalar->bits <= 64) {
-        add_cast(listing, weight, "ptrtoint", "", to);
     }
+}
+
+static bool can_cast(const Dialect *dialect, unsigned from, unsigned to)
+{
+    const RareSpace *rare_from = dialect_rare_space(dialect, from);
+    const RareSpace *rare_to = dialect_rare_space(dialect, to);
+    return from != to && (!rare_from || rare_from->relative == to) && (!rare_to || rare_to->relative == from);
+}
+
+static void list_pointer_casts(Listing *listing)
+{
+    const Dialect *dialect = listing->dialect;
+    const Type *type = listing->type;
+    bool is_pointer = type->scalar->kind == TYPE_POINTER;
+    unsigned own_bits = dialect_pointer_bits(dialect, type->scalar->address_space);
+    unsigned widths[] = {32, 64, own_bits == 32 || own_bits == 64 ? 0 : own_bits};
+    for (size_t i = 0; is_pointer && i < G_N_ELEMENTS(widths) && widths[i]; i++) {
+        add_cast(listing, 6, "ptrtoint", "", type_like(type, type_integer(widths[i])));
+    }
+    for (unsigned i = 0; i < dialect->space_count; i++) {
+        const Type *pointer = type_like(type, type_pointer(dialect->spaces[i]));
+        if (is_pointer && can_cast(dialect, type->scalar->address_space, dialect->spaces[i])) {
+            add_cast(listing, 4, "addrspacecast", "", pointer);
+        } else if (type->scalar->kind == TYPE_INTEGER && type->count <= 2 &&
+                   type->scalar->bits == dialect_pointer_bits(dialect, dialect->spaces[i])) {
+            add_cast(listing, 1, "inttoptr", "", pointer);
+        }
+    }
+}
+
+static void list_odd_casts(Listing *listing)
+{
+    const Type *type = listing->type;
+    guint first = listing->forms->len;
+    g_autoptr(GPtrArray) widths = type_list("i4,i12,i24,i33,i48,i65");
+    for (guint i = 0; i < widths->len; i++) {
+        list_conversions(listing, widths->pdata[i]);
+    }
+    unsigned bits = type_bits(type);
+    if (bits > 16 && bits <= 64 && type->scalar->bits != 1) {
+        add_cast(listing, 8, "bitcast", "", type_format("<%u x i1>", bits));
+    }
+    /* The regular ones are listed already. */
+    if (type_is_vector(type) && bits && (bits & (bits - 1) || bits == 2 || bits == 4)) {
+        add_cast(listing, 16, "bitcast", "", type_integer(bits));
+    }
+    if (!type_is_vector(type) && bits) {
+        add_cast(listing, 8, "bitcast", "", type_format("<1 x %s>", type->text));
+    }
+    mark_odd(listing, first);
 }
 
 static void list_casts(Listing *listing)
@@ -161,38 +219,58 @@ static void list_casts(Listing *listing)
             add_cast(listing, 4, "bitcast", "", same_size);
         }
     }
-    for (unsigned i = 0; i < dialect->space_count; i++) {
-        const Type *pointer = type_like(type, type_pointer(dialect->spaces[i]));
-        if (type->scalar->kind == TYPE_POINTER && pointer != type) {
-            add_cast(listing, 4, "addrspacecast", "", pointer);
-        } else if (type->scalar->kind == TYPE_INTEGER && type->scalar->bits == dialect->pointer_bits &&
-                   type->count <= 2) {
-            add_cast(listing, 1, "inttoptr", "", pointer);
+    g_autoptr(GPtrArray) own = type_list(dialect->backend->own_types ? dialect->backend->own_types : "");
+    for (guint i = 0; !type_is_vector(type) && i < own->len; i++) {
+        if (((Type *)own->pdata[i])->kind == TYPE_FLOAT) {
+            list_conversions(listing, own->pdata[i]);
         }
+    }
+    list_pointer_casts(listing);
+    list_odd_casts(listing);
+}
+
+static void list_lane_accesses(Listing *listing, const Type *index)
+{
+    const Type *type = listing->type;
+    char *pattern = g_strdup_printf("extractelement %s $0, %s $1", type->text, index->text);
+    Form *form = add(listing, 35, form_new("extractelement", type->element, pattern, type, index, NULL));
+    *FORM_OPERAND(form, 1) = (FormOperand){index, ROLE_INDEX, type->count};
+    pattern =
+        g_strdup_printf("insertelement %s $0, %s $1, %s $2", type->text, type->element->text, index->text);
+    form = add(listing, 35, form_new("insertelement", type, pattern, type, type->element, index, NULL));
+    *FORM_OPERAND(form, 2) = (FormOperand){index, ROLE_INDEX, type->count};
+}
+
+static void add_shuffle(Listing *listing, unsigned lanes)
+{
+    const Type *type = listing->type;
+    if (lanes && lanes <= MAX(32, type->count) && !type->is_scalable) {
+        char *pattern = g_strdup_printf("shufflevector %s $0, %s $1, <%u x i32> $m%u,%u", type->text,
+                                        type->text, lanes, lanes, 2 * type->count);
+        const Type *result = type_format("<%u x %s>", lanes, type->element->text);
+        add(listing, lanes == type->count ? 35 : 14,
+            form_new("shufflevector", result, pattern, type, type, NULL));
     }
 }
 
 static void list_vectors(Listing *listing)
 {
-    const Type *type = listing->type;
-    const Type *index = type_of("i32");
-    const char *t = type->text;
-    Form *form = add(listing, 35,
-                     form_new("extractelement", type->element,
-                              g_strdup_printf("extractelement %s $0, i32 $1", t), type, index, NULL));
-    *FORM_OPERAND(form, 1) = (FormOperand){index, ROLE_INDEX, type->count};
-    char *pattern = g_strdup_printf("insertelement %s $0, %s $1, i32 $2", t, type->element->text);
-    form = add(listing, 35, form_new("insertelement", type, pattern, type, type->element, index, NULL));
-    *FORM_OPERAND(form, 2) = (FormOperand){index, ROLE_INDEX, type->count};
-    unsigned widths[] = {type->count, type->count / 2, type->count * 2};
-    for (size_t i = 0; !type->is_scalable && i < G_N_ELEMENTS(widths); i++) {
-        if (widths[i] && widths[i] <= 32) {
-            pattern = g_strdup_printf("shufflevector %s $0, %s $1, <%u x i32> $m%u,%u", t, t, widths[i],
-                                      widths[i], 2 * type->count);
-            const Type *result = type_format("<%u x %s>", widths[i], type->element->text);
-            add(listing, i ? 10 : 35, form_new("shufflevector", result, pattern, type, type, NULL));
-        }
+    unsigned lanes = listing->type->count;
+    list_lane_accesses(listing, type_of("i32"));
+    add_shuffle(listing, lanes);
+    add_shuffle(listing, lanes / 2);
+    add_shuffle(listing, lanes * 2);
+
+    guint first = listing->forms->len;
+    g_autoptr(GPtrArray) indices = type_list("i1,i8,i16,i64");
+    for (guint i = 0; i < indices->len; i++) {
+        list_lane_accesses(listing, indices->pdata[i]);
     }
+    unsigned widths[] = {lanes / 3, lanes / 4, lanes - 1, lanes + 1, lanes * 3, lanes * 4};
+    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
+        add_shuffle(listing, widths[i]);
+    }
+    mark_odd(listing, first);
 }
 
 static void list_aggregates(Listing *listing)
@@ -222,7 +300,8 @@ static char *scope_choice(const Backend *backend)
 static void list_atomics(Listing *listing, const Type *pointer)
 {
     const Type *type = listing->type;
-    unsigned bits = type->kind == TYPE_POINTER ? 64 : type_bits(type);
+    unsigned bits = type->kind == TYPE_POINTER ? dialect_pointer_bits(listing->dialect, type->address_space)
+                                               : type_bits(type);
     bool is_float_vector = type->kind == TYPE_VECTOR && type->scalar->kind == TYPE_FLOAT;
     if (bits < 8 || bits > 128 || (bits & (bits - 1)) ||
         (type->kind == TYPE_VECTOR && !(is_float_vector && listing->dialect->major >= 19))) {
@@ -266,8 +345,8 @@ static void list_memory(Listing *listing)
     static const char alignment[] = "$(||||||, align 1|, align 2|, align 4|, align 16)";
     const Dialect *dialect = listing->dialect;
     const Type *type = listing->type;
-    unsigned weight = 45 / dialect->space_count;
     for (unsigned i = 0; i < dialect->space_count; i++) {
+        unsigned weight = i < dialect->common_space_count ? 45 / dialect->common_space_count : 1;
         const Type *pointer = type_pointer(dialect->spaces[i]);
         char *pattern = g_strdup_printf("load %s%s, %s $0%s", access, type->text, pointer->text, alignment);
         add(listing, weight, form_new("load", type, pattern, pointer, NULL));
@@ -277,7 +356,8 @@ static void list_memory(Listing *listing)
         pattern = g_strdup_printf("store %s%s $0, %s $1%s", access, type->text, pointer->text, alignment);
         add(listing, weight, form_new("store", type_of("void"), pattern, type, pointer, NULL));
         /* Global, shared and generic memory: no other is seen by two threads. */
-        if (i < 2 || !dialect->spaces[i]) {
+        if ((dialect->backend->is_gpu && (i < 2 || i >= dialect->common_space_count)) ||
+            !dialect->spaces[i]) {
             list_atomics(listing, pointer);
         }
     }
@@ -286,11 +366,19 @@ static void list_memory(Listing *listing)
 static void list_addresses(Listing *listing)
 {
     const Type *type = listing->type;
-    for (unsigned bits = 32; bits <= 64; bits *= 2) {
-        char *pattern = g_strdup_printf(
-            "getelementptr $(|inbounds )$(i32|i8|i16|double|[3 x i32]), %s $0, i%u $1", type->text, bits);
-        add(listing, 60, form_new("getelementptr", type, pattern, type, type_integer(bits), NULL));
+    g_autoptr(GPtrArray) indices = type_list("i32,i64,i8,i16,i1,i128");
+    g_ptr_array_add(indices, (gpointer)type_format("<%u x i32>", MAX(type->count, 2 * !type->count)));
+    guint first = listing->forms->len;
+    for (guint i = 0; i < indices->len - type->is_scalable; i++) {
+        const Type *index = indices->pdata[i];
+        char *pattern =
+            g_strdup_printf("getelementptr $(|inbounds )$(i32|i8|i16|double|[3 x i32]), %s $0, %s $1",
+                            type->text, index->text);
+        add(listing, 60,
+            form_new("getelementptr", type_is_vector(type) ? type : type_like(index, type), pattern, type,
+                     index, NULL));
     }
+    mark_odd(listing, first + 2);
 }
 
 static void list_typeless(Listing *listing)
@@ -313,11 +401,29 @@ static void list_typeless(Listing *listing)
         form_new("alloca", stack, g_strdup_printf("alloca i32, i32 $0%s", space), type_of("i32"), NULL));
 }
 
+/* Values of a target's opaque type can only be moved. */
+static void list_moves(Listing *listing)
+{
+    const Type *type = listing->type;
+    const Type *stack = type_pointer(listing->dialect->alloca_space);
+    const char *t = type->text;
+    add(listing, 1,
+        form_new("select", type, g_strdup_printf("select i1 $0, %s $1, %s $2", t, t), type_of("i1"), type,
+                 type, NULL));
+    add(listing, 1, form_new("load", type, g_strdup_printf("load %s, %s $0", t, stack->text), stack, NULL));
+    add(listing, 1,
+        form_new("store", type_of("void"), g_strdup_printf("store %s $0, %s $1", t, stack->text), type, stack,
+                 NULL));
+}
+
 GPtrArray *opcodes_forms(const Dialect *dialect, const Type *type)
 {
     Listing listing = {dialect, type, g_ptr_array_new_with_free_func((GDestroyNotify)form_free)};
     if (type->kind == TYPE_VOID) {
         list_typeless(&listing);
+    } else if (type->kind == TYPE_OTHER && dialect->backend->own_types &&
+               strstr(dialect->backend->own_types, type->text)) {
+        list_moves(&listing);
     }
     if (!type_is_plain(type) ||
         (type->scalar->kind == TYPE_POINTER && !dialect_has_space(dialect, type->scalar->address_space))) {

@@ -237,6 +237,6 @@ Program *generator_mutate(const Generator *generator, const Program *program, co
          count--) {
         mutate_once(generator, mutant, donor, size > LARGE_PROGRAM);
     }
-    edit_prune(mutant, false);
+    edit_prune(mutant, true);
     return mutant;
 }

@@ -53,6 +53,7 @@ static void assert_verifies(const Fixture *fixture, const Program *program)
         compiler_run(fixture->compiler, &fixture->target, module_read_job, NULL, input, 0);
     if (outcome->kind != KIND_OK) {
         g_test_message("%s", text);
+        g_test_message("BAD %s", outcome->log);
         g_test_fail_printf("%s", outcome->log);
     }
 }
@@ -72,7 +73,8 @@ static void test_programs(Fixture *fixture, gconstpointer data)
     Generator generator = {fixture->catalogue, random, NULL, fixture->target_forms};
     g_autoptr(Program) donor = NULL;
     for (unsigned i = 0; i < PROGRAMS; i++) {
-        g_autoptr(Program) program = generator_program(&generator, 1 + i % 40);
+        g_autoptr(Program) program =
+            i % 5 ? generator_program(&generator, 1 + i % 24) : generator_globals(&generator);
         assert_verifies(fixture, program);
         assert_reads_back(program);
         for (int m = 0; m < MUTANTS; m++) {
@@ -198,20 +200,20 @@ static void test_steering(Fixture *fixture, gconstpointer data)
 {
     (void)data;
     g_autoptr(Program) failing =
-        program_parse("define i32 @f(i32 %a, i32 %b) {\n  %v = add i32 %a, %b\n  ret i32 %v\n}\n");
+        program_parse("define i32 @f(i32 %a, i32 %b) {\n  %v = mul i32 %a, %b\n  ret i32 %v\n}\n");
     g_autoptr(GArray) traits = steering_traits_to_blame(failing, FIRST_INSTRUCTION(failing));
     g_autoptr(Steering) steering = steering_new(NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int is_blamed = 0; is_blamed <= 1; is_blamed++) {
-        unsigned adds = 0;
+        unsigned products = 0;
         for (int i = 0; i < 200; i++) {
             g_autoptr(Program) program =
                 generator_program(&(Generator){fixture->catalogue, random, steering}, 20);
             for (Place at = {0}; program_next(program, &at);) {
-                adds += instruction_is(at.instruction, "add") && at.instruction->type == type_of("i32");
+                products += instruction_is(at.instruction, "mul") && at.instruction->type == type_of("i32");
             }
         }
-        g_assert_true(is_blamed ? adds == 0 : adds > 0);
+        g_assert_true(is_blamed ? products == 0 : products > 0);
         for (guint i = 0; i < traits->len; i++) {
             steering_blame(steering, g_array_index(traits, guint32, i));
         }
@@ -227,6 +229,8 @@ int main(int argc, char **argv)
         {"22", "spirv64"},
         {"19", "r600"},
         {"15", "mipsel"},
+        {"22", "x86-64"},
+        {"22", "avr"},
     };
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {

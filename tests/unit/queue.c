@@ -51,7 +51,7 @@ static void test_draws(void)
         others += count_draws(queue, random, ENCLOSED);
     }
     g_assert_cmpuint(others, >, 0);
-    queue_reward(queue, ENCLOSED, 100);
+    STATE_ENTRY(state, ENCLOSED)->new_gain = 100;
     g_assert_cmpuint(count_draws(queue, random, ENCLOSED), >, DRAWS * 9 / 10);
 
     g_autoptr(GArray) whole = queue_draw(queue, (QueueFilter){0, false}, random, DRAWS);

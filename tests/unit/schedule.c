@@ -1,67 +1,69 @@
-/* How a lane's time is shared, with made-up yields. */
-#include "fuzz/builtin/schedule.h"
+/* How time is shared among arms, with made-up yields. */
+#include "fuzz/schedule.h"
 
 enum {
-    TURNS = 2000,
-    COVERED = 10000,
-    ALL_STAGES = (1 << STAGE_COUNT) - 1,
+    TURNS = 3000,
+    ARMS = 4,
 };
 
-/* Turns of a slow stage take ten times as long. Gives each stage's part of the time. */
-static void run(Schedule *schedule, unsigned open, Stage winner, double *parts)
+/* A turn of the first arm takes ten times as long. Gives each arm's part of the time. */
+static void run(Schedule *schedule, guint winner, double *parts)
 {
     double total = 0;
     for (int i = 0; i < TURNS; i++) {
-        Stage stage = schedule_choose(schedule, open);
-        double seconds = stage == STAGE_GENERATE ? 0.2 : 0.02;
-        schedule_record(
-            schedule, (StageRun){stage, seconds, stage == winner ? (unsigned)(seconds * 1000) : 0, COVERED});
-        parts[stage] += seconds;
+        guint arm = schedule_choose(schedule);
+        double seconds = arm == 0 ? 0.2 : 0.02;
+        schedule_reward(schedule, arm, arm == winner ? seconds * 1000 : 0);
+        schedule_charge(schedule, arm, seconds);
+        parts[arm] += seconds;
         total += seconds;
     }
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        parts[stage] /= total;
+    for (guint arm = 0; arm < ARMS; arm++) {
+        parts[arm] /= total;
     }
 }
 
+/* Whichever pays now gets most, whatever paid before, and none starves. */
 static void test_winner(void)
 {
-    Schedule schedule = {0};
-    for (Stage winner = 0; winner < STAGE_COUNT; winner++) {
-        double parts[STAGE_COUNT] = {0};
-        run(&schedule, ALL_STAGES, winner, parts);
-        g_assert_cmpfloat(parts[winner], >, 0.6);
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-            g_assert_cmpfloat(parts[stage], >, 0);
+    Schedule schedule = schedule_new(ARMS, false);
+    for (guint winner = 0; winner < ARMS; winner++) {
+        double parts[ARMS] = {0};
+        run(&schedule, winner, parts);
+        for (guint arm = 0; arm < ARMS; arm++) {
+            g_assert_cmpfloat(parts[arm], >, 0.03);
+            g_assert_cmpfloat(parts[winner], >=, parts[arm]);
         }
-        g_assert_true(schedule_is_winning(&schedule, winner));
+        g_assert_cmpfloat(parts[winner], >, 0.4);
     }
+    schedule_clear(&schedule);
 }
 
-static void test_settled(void)
+static void test_weights(void)
 {
-    Schedule schedule = {0};
-    double parts[STAGE_COUNT] = {0};
-    run(&schedule, ALL_STAGES - (1 << STAGE_TRY), STAGE_COUNT, parts);
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        g_assert_true(stage == STAGE_TRY ? parts[stage] == 0
-                                         : parts[stage] > 0.02 && !schedule_is_winning(&schedule, stage));
-    }
-}
+    for (int is_blind = 0; is_blind <= 1; is_blind++) {
+        Schedule schedule = schedule_new(ARMS, is_blind);
+        double parts[ARMS] = {0};
+        schedule.arms[1].weight = 2;
+        schedule.arms[3].is_closed = true;
+        run(&schedule, is_blind ? 2 : ARMS, parts);
+        g_assert_cmpfloat_with_epsilon(parts[0], 0.25, 0.01);
+        g_assert_cmpfloat_with_epsilon(parts[1], 0.5, 0.01);
+        g_assert_cmpfloat(parts[3], ==, 0);
 
-static void test_blind(void)
-{
-    double parts[2][STAGE_COUNT] = {0};
-    run(&(Schedule){.is_blind = true}, ALL_STAGES, STAGE_SNIPPETS, parts[0]);
-    run(&(Schedule){.is_blind = true}, ALL_STAGES, STAGE_HAVOC, parts[1]);
-    g_assert_cmpmem(parts[0], sizeof parts[0], parts[1], sizeof parts[1]);
+        /* It has not saved up the time in which it was closed. */
+        double later[ARMS] = {0};
+        schedule.arms[3].is_closed = false;
+        run(&schedule, ARMS, later);
+        g_assert_cmpfloat_with_epsilon(later[3], 0.2, 0.01);
+        schedule_clear(&schedule);
+    }
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/winner", test_winner);
-    g_test_add_func("/settled", test_settled);
-    g_test_add_func("/blind", test_blind);
+    g_test_add_func("/weights", test_weights);
     return g_test_run();
 }

@@ -203,9 +203,9 @@ static void report_combinations(Bundling *bundling)
 void bundled_compile(const BundledPlan *plan, const GPtrArray *programs)
 {
     const Target *target = &plan->batch.request.target;
-    /* Without the hook a bundle's coverage would have no owner. */
+    /* A bundle's coverage needs owners. */
     bool bundles = !(plan->batch.request.flags & COMPILE_COVERAGE) ||
-                   !compiler_coverage_problem(plan->batch.request.compiler, target, SOURCE_MATCHER);
+                   compiler_locates_coverage(plan->batch.request.compiler, target);
     bool screens = bundles && target_backend(target)->has_costly_functions && !target->flags;
     bool is_safe =
         bundles && plan->failure_rate * TYPICAL_MEMBERS < 1 && !(screens && plan->choose_next_step);

@@ -94,6 +94,26 @@ static char *run(const char *program, GStrv flags, const char *source, const Cas
                : NULL;
 }
 
+GBytes *clang_emit_ir(const char *path, const Target *target, int major, const char *level)
+{
+    g_autofree char *own = g_strdup_printf("clang-%d", major);
+    const char *name = version_of(own)                                                         ? own
+                       : version_of("clang") && strtol(version_of("clang"), NULL, 10) == major ? "clang"
+                                                                                               : NULL;
+    if (!name) {
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_auto(GStrv) flags = flags_for(target, level);
+    g_strv_builder_add_many(words, name, "-fno-crash-diagnostics", "-w", "-emit-llvm", "-fno-math-errno",
+                            "-o", "-", path, NULL);
+    g_strv_builder_addv(words, (const char **)flags);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_auto(ProcessResult) result = {0};
+    bool is_done = process_run(argv, NULL, TIMEOUT_MS, MEMORY_MB, &result, NULL) && result.status == 0;
+    return is_done ? g_bytes_new(result.output->str, result.output->len) : NULL;
+}
+
 json_t *clang_reproduce(const Case *one)
 {
     g_autoptr(Program) program = program_parse(one->ir);

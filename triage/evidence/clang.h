@@ -1,7 +1,10 @@
-/* Tries to get a case's failure from C, with the installed clang. */
+/* Runs the installed clang: to get a case's failure from C, and for IR as a front end writes it. */
 #pragma once
 
 #include "db/finding.h"
 
 /* {version, source, command, message} if clang fails in the same way; else NULL. */
 json_t *clang_reproduce(const Case *one);
+/* The IR that the clang of that LLVM version makes of a C file; NULL if there is no such clang, or it fails.
+ */
+GBytes *clang_emit_ir(const char *path, const Target *target, int major, const char *level);

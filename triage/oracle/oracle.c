@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "triage/oracle/validator.h"
+#include "values/execute/executor.h"
 
 static bool writes_objects(const Target *target)
 {
@@ -9,10 +10,11 @@ static bool writes_objects(const Target *target)
 }
 
 /* Asked in this order, after `compile`: what users meet comes first. */
-static const Oracle oracles[] = {
-    {"object", writes_objects, .flag = "-filetype=obj"},
-    {"validator", validator_applies, validator_find_obstacle, validator_examine},
-    {"verifier", .flag = "-verify-machineinstrs"},
+static const Oracle oracles[ORACLE_COUNT] = {
+    {"object", 4, writes_objects, .flag = "-filetype=obj"},
+    {"validator", 6, validator_applies, validator_find_obstacle, validator_examine},
+    {"verifier", 6, .flag = "-verify-machineinstrs"},
+    {"values", 20, executor_exists},
 };
 
 unsigned oracle_bit(const char *name)
@@ -23,6 +25,11 @@ unsigned oracle_bit(const char *name)
         }
     }
     return 0;
+}
+
+unsigned oracle_weight(unsigned index)
+{
+    return oracles[index].weight;
 }
 
 bool oracle_choose(const char *names, Request *request, GError **error)
@@ -96,7 +103,8 @@ static Outcome *examine(const Oracle *oracle, const Request *request, GBytes *mo
 
 Outcome *oracle_ask_bytes(const Request *request, GBytes *module)
 {
-    g_autoptr(Outcome) compiled = compile(request, module);
+    g_autoptr(Outcome) compiled =
+        request->flags & COMPILE_KNOWN ? outcome_new(KIND_OK, "") : compile(request, module);
     for (size_t i = 0; compiled->kind == KIND_OK && i < G_N_ELEMENTS(oracles); i++) {
         g_autoptr(Outcome) outcome = request->oracles >> i & 1 ? examine(&oracles[i], request, module) : NULL;
         if (outcome && outcome->kind != KIND_OK) {

@@ -7,8 +7,13 @@
 #include "codegen/compiler.h"
 #include "db/finding.h"
 
+enum {
+    ORACLE_COUNT = 4
+}; /* beside `compile` */
+
 typedef struct {
     const char *name;
+    unsigned weight; /* its standing share of a campaign, in percent */
     /* Whether `all` includes it for this target. NULL for always. */
     bool (*applies)(const Target *target);
     /* Why it cannot be asked about this target on this machine, for the caller to free; or NULL. */
@@ -25,6 +30,8 @@ typedef struct {
 bool oracle_choose(const char *names, Request *request, GError **error);
 /* Just that one, beside `compile`. */
 unsigned oracle_bit(const char *name);
+/* By the number of its bit. */
+unsigned oracle_weight(unsigned index);
 /* The request that asks about the case as it was asked when it failed. */
 Request oracle_request_for(Compiler *compiler, const Case *one);
 

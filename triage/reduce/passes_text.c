@@ -87,6 +87,50 @@ void pass_drop_decorations(Proposal *proposal)
     }
 }
 
+void pass_drop_global_decorations(Proposal *proposal)
+{
+    Program *program = proposal->program;
+    for (guint i = 0; i < program->entities->len; i++) {
+        for (size_t kind = 0; kind < simplify_global_decoration_count; kind++) {
+            const Entity *entity = program->entities->pdata[i];
+            g_autofree char *line =
+                entity->kind == ENTITY_GLOBAL ? simplify_global_decoration(entity, kind) : NULL;
+            if (line && proposal_takes(proposal)) {
+                program_add_line(program, line);
+            }
+        }
+    }
+}
+
+void pass_name_globals_plainly(Proposal *proposal)
+{
+    for (guint i = 0; i < proposal->program->entities->len; i++) {
+        const Entity *entity = proposal->program->entities->pdata[i];
+        if (*entity->name == '@' && proposal_takes(proposal) &&
+            simplify_global_name(proposal->program, entity)) {
+            return;
+        }
+    }
+}
+
+/* Later arguments go first, so that the earlier ones keep their numbers. */
+void pass_simplify_calls(Proposal *proposal)
+{
+    for (Place at = {0}; program_next(proposal->program, &at);) {
+        if (at.instruction->operation != at.instruction->opcode || !instruction_is(at.instruction, "call")) {
+            continue;
+        }
+        if (proposal_takes(proposal)) {
+            simplify_call(proposal->program, &at, G_MAXUINT);
+        }
+        for (unsigned i = at.instruction->operand_count; i-- > 0;) {
+            if (proposal_takes(proposal)) {
+                simplify_call(proposal->program, &at, i);
+            }
+        }
+    }
+}
+
 static bool is_strict(const Program *program, const Function *function)
 {
     for (Place at = {0}; program_next(program, &at);) {
@@ -115,6 +159,9 @@ void pass_drop_function_attributes(Proposal *proposal)
         if (*function->prefix && !target_backend(proposal->target)->has_only_kernels &&
             proposal_takes(proposal)) {
             function->prefix = "";
+        }
+        if (function->is_variadic && proposal_takes(proposal)) {
+            function->is_variadic = false;
         }
         for (guint i = 0; i < function->parameters->len; i++) {
             if (*FUNCTION_PARAMETER(function, i)->attributes && proposal_takes(proposal)) {

@@ -51,7 +51,8 @@ static void catch_crashes(void)
     /* Its first call loads a library, which a signal handler must not. */
     void *frame;
     backtrace(&frame, 1);
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+    /* SIGTRAP is how blocks are counted. */
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         sigaction(signals[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = SA_RESETHAND}, NULL);
     }

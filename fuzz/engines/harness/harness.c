@@ -1,6 +1,7 @@
 #include "fuzz/engines/harness/harness.h"
 
 #include "base/channel.h"
+#include "codegen/coverage/blocks.h"
 #include "codegen/coverage/coverage.h"
 #include "codegen/module.h"
 #include "codegen/signature.h"
@@ -42,6 +43,7 @@ static bool load_llvm(GError **error)
     guard_install_errors_only(on_failure);
     g_auto(GStrv) flags = target_library_flags(&target);
     llvm_set_flags(flags);
+    blocks_use_arena(blocks_arena_new());
     g_autoptr(json_t) problems = module_attach_coverage(&target);
     for (CoverageSourceId source = 0; source < SOURCE_COUNT; source++) {
         const char *problem = json_string_value(json_array_get(problems, source));
@@ -78,6 +80,27 @@ static FailureKind run_in_lane(const guint8 *bytes, size_t size)
     return (FailureKind)json_get_integer(reply, "ending");
 }
 
+/* A block is reported once, but an engine runs a new input several times, and distrusts what does not repeat.
+ */
+static void mark_hits(const GString *input, const CoverageHit *hits, size_t count)
+{
+    static guint last_input;
+    static GArray *blocks;
+    blocks = blocks ? blocks : g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_array_set_size(blocks, last_input == g_string_hash(input) ? blocks->len : 0);
+    last_input = g_string_hash(input);
+    for (size_t i = 0; i < count; i++) {
+        if (coverage_source_of(hits[i].feature) == SOURCE_BLOCKS) {
+            g_array_append_val(blocks, hits[i].feature);
+        } else {
+            mark_slot(protocol_slot(0, hits[i].feature));
+        }
+    }
+    for (guint i = 0; i < blocks->len; i++) {
+        mark_slot(protocol_slot(0, g_array_index(blocks, guint32, i)));
+    }
+}
+
 static FailureKind run_here(const guint8 *bytes, size_t size)
 {
     g_autoptr(GString) input = g_string_new_len((const char *)bytes, (gssize)size);
@@ -90,10 +113,7 @@ static FailureKind run_here(const guint8 *bytes, size_t size)
         fprintf(stderr, "error: %s\n", json_string_value(json_array_get(failure, 1)));
         on_failure(json_string_value(json_array_get(failure, 1)));
     }
-    const CoverageHit *hits = (const CoverageHit *)output->str;
-    for (size_t i = 0; i < output->len / sizeof *hits; i++) {
-        mark_slot(protocol_slot(0, hits[i].feature));
-    }
+    mark_hits(input, (const CoverageHit *)output->str, output->len / sizeof(CoverageHit));
     return failure ? KIND_INVALID : KIND_OK;
 }
 

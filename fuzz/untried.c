@@ -1,8 +1,9 @@
-#include "fuzz/builtin/untried.h"
+#include "fuzz/untried.h"
 
 #include "base/text.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     GArray *untried; /* of Ranked, the next one last */
@@ -49,12 +50,46 @@ static int latest_first(const void *a, const void *b)
     return (difference > 0) - (difference < 0);
 }
 
-Untried *untried_new(const Instance *instance, const TargetState *state)
+static Untried *new_empty(bool is_guided)
+{
+    Untried untried = {g_ptr_array_new_with_free_func(free_family), g_hash_table_new(NULL, NULL),
+                       g_ptr_array_new(), .is_guided = is_guided};
+    return g_memdup2(&untried, sizeof untried);
+}
+
+Untried *untried_new_generic(const Instance *instance, const TargetState *state, const Runnable *runnable)
+{
+    Untried *untried = new_empty(false);
+    GArray *order = find_family(untried, "")->untried;
+    g_autoptr(GPtrArray) forms = catalogue_generic_forms(state->fuzz_target->catalogue);
+    /* Cheap forms tend to come first among an operation's, since they are what most programs have. */
+    for (guint i = lane_index(instance->lane); i < forms->len; i += instance->plan->jobs) {
+        const Form *form = forms->pdata[i];
+        Ranked entry = {form, g_rand_double(instance->random) * sqrt(form->cost) * (form->is_odd ? 4 : 1)};
+        if (!runnable || runnable_admits(runnable, form)) {
+            g_array_append_val(order, entry);
+        }
+    }
+    g_array_sort(order, latest_first);
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    for (guint i = order->len; i-- > 0;) {
+        Ranked *entry = &g_array_index(order, Ranked, i);
+        guint round = GPOINTER_TO_UINT(g_hash_table_lookup(counts, entry->form->operation));
+        g_hash_table_insert(counts, (gpointer)entry->form->operation, GUINT_TO_POINTER(round + 1));
+        double pace = entry->form->declaration              ? MIN(entry->form->weight, 8)
+                      : strchr(entry->form->operation, ' ') ? 2
+                                                            : 24;
+        entry->lateness = round ? 1 + round / pace : g_rand_double(instance->random) / pace;
+    }
+    g_array_sort(order, latest_first);
+    untried->left = order->len;
+    return untried;
+}
+
+Untried *untried_new_intrinsics(const Instance *instance, const TargetState *state)
 {
     const CampaignPlan *plan = instance->plan;
-    Untried *untried = g_new0(Untried, 1);
-    *untried = (Untried){g_ptr_array_new_with_free_func(free_family), g_hash_table_new(NULL, NULL),
-                         g_ptr_array_new(), .is_guided = !plan->lacks_feedback};
+    Untried *untried = new_empty(!plan->lacks_feedback);
     const GPtrArray *intrinsics = catalogue_intrinsics(state->fuzz_target->catalogue);
     for (guint i = 0; !plan->lacks_target_intrinsics && i < intrinsics->len; i++) {
         const Intrinsic *intrinsic = intrinsics->pdata[i];
