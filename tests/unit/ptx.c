@@ -234,6 +234,7 @@ static void test_stops(void)
         {"ld.global.u32 %r0, [elsewhere]", RUN_SKIPPED, "outside or unknown symbol"},
         {"call.uni outside, ()", RUN_SKIPPED, "call to an outside function"},
         {"call.uni twice, ()", RUN_SKIPPED, "call with other parameters"},
+        {".param .b8 x[1]; st.param.b8 [x+1], 0", RUN_SKIPPED, "access beyond a parameter"},
         {"bra nowhere", RUN_SKIPPED, "unknown declaration or label"},
         {"again: bra again", RUN_SKIPPED, "step limit"},
         {"call.uni endless, ()", RUN_SKIPPED, "stack limit"},

@@ -51,7 +51,7 @@ static void step(PtxMachine *machine, const PtxInstruction *instruction)
         ptx_machine_stop(machine, RUN_SKIPPED, "step limit");
     } else if (instruction->guard.width && !ptx_read(machine, &instruction->guard)) {
         return;
-    } else if (!instruction->form) {
+    } else if (instruction->problem) {
         ptx_machine_stop(machine, RUN_SKIPPED, instruction->problem);
     } else if (instruction->form->execute) {
         instruction->form->execute(machine, instruction);

@@ -36,7 +36,7 @@ typedef struct {
 struct PtxInstruction {
     const PtxOpcode *opcode;
     const PtxForm *form;
-    const char *problem; /* if there is no form */
+    const char *problem; /* why it cannot be run, or NULL */
     PtxOperand guard;    /* without one, its width is 0 */
     PtxOperand *operands;
     guint count;

@@ -13,6 +13,7 @@ typedef struct {
 } Need;
 
 static const Need predicate = {PTX_BITS, 1, 1};
+static const Need address = {PTX_BITS, 32, 64};
 
 guint ptx_statement_add_slot(PtxParser *parser, guint64 value)
 {
@@ -148,9 +149,25 @@ static bool add_bits(PtxParser *parser, unsigned width)
     return add_value(parser, (Need){PTX_BITS, width, width});
 }
 
+static bool add_address(PtxParser *parser, PtxInstruction *instruction)
+{
+    PtxParser ahead = *parser;
+    PtxOperand variable = {0};
+    const PtxLocal *local = take_local(&ahead, &variable);
+    if (!add_value(parser, address) || !ptx_lexer_offset(&parser->lexer, &instruction->offset)) {
+        return false;
+    }
+    /* LLVM does this for a vector of i1. What ptxas then hands over is anyone's guess. */
+    const PtxOpcode *opcode = instruction->opcode;
+    if (opcode->space == PTX_PARAMETER && local && !local->is_register &&
+        instruction->offset * 8 + (guint64)opcode->type->width * opcode->vector > variable.width) {
+        instruction->problem = "access beyond a parameter";
+    }
+    return true;
+}
+
 static bool follow_letter(PtxParser *parser, PtxInstruction *instruction, char letter)
 {
-    static const Need address = {PTX_BITS, 32, 64};
     const PtxOpcode *opcode = instruction->opcode;
     switch (letter) {
     case 'a':
@@ -170,7 +187,7 @@ static bool follow_letter(PtxParser *parser, PtxInstruction *instruction, char l
     case 'p':
         return add_value(parser, predicate);
     case 'm':
-        return add_value(parser, address) && ptx_lexer_offset(&parser->lexer, &instruction->offset);
+        return add_address(parser, instruction);
     case 'f':
         return add_value(parser, address);
     case 'l':
@@ -249,7 +266,8 @@ void ptx_statement_parse(PtxParser *parser)
         for (guint i = 0; !instruction.form && i < forms->len; i++) {
             instruction.form = follow_form(parser, &instruction, forms->pdata[i]) ? forms->pdata[i] : NULL;
         }
-        instruction.problem = instruction.form ? NULL : name_problem(parser, instruction.opcode);
+        instruction.problem =
+            instruction.form ? instruction.problem : name_problem(parser, instruction.opcode);
     }
     if (instruction.form) {
         instruction.count = parser->operands->len;
