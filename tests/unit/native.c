@@ -141,6 +141,12 @@ static void test_runtime(void)
         {"store i64 2, ptr %b\n%y = zext i32 %x to i64\n%old = atomicrmw umax ptr %b, i64 %y seq_cst\n"
          "%r = atomicrmw add ptr %b, i64 1 seq_cst",
          "", GIVES(2, 2, 3)},
+        {"store i64 1, ptr %b\n%y = zext i32 %x to i64\n"
+         "%old = atomicrmw xchg ptr %b, i64 2 seq_cst, align 1\n"
+         "%both = cmpxchg ptr %b, i64 %y, i64 9 seq_cst seq_cst, align 1\n"
+         "%new = load atomic i64, ptr %b seq_cst, align 1\n%r = add i64 %old, %new\n"
+         "store atomic i64 %r, ptr %a seq_cst, align 1",
+         "", GIVES(3, 10, 3)},
         {"%r = call i64 @elsewhere()", "declare i64 @elsewhere()", SKIPPED("needs elsewhere")},
         SOUND,
     };

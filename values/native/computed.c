@@ -25,10 +25,14 @@ static void shift_right(mpz_ptr result, mpz_srcptr a, mpz_srcptr count)
     mpz_fdiv_q_2exp(result, a, mpz_get_ui(count) % BITS_WIDTH);
 }
 
-static void count_ones(mpz_ptr result, mpz_srcptr a, mpz_srcptr unused)
+static int minimum(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding)
 {
-    (void)unused;
-    mpz_set_ui(result, mpz_popcount(a));
+    return (mpfr_unordered_p(x, y) ? mpfr_add : mpfr_min)(result, x, y, rounding);
+}
+
+static int maximum(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding)
+{
+    return (mpfr_unordered_p(x, y) ? mpfr_add : mpfr_max)(result, x, y, rounding);
 }
 
 static int scale(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr exponent, mpfr_rnd_t rounding)
@@ -86,14 +90,13 @@ const Recipe computed_recipes[] = {
     {"__ashl%I3 __aeabi_%ilsl", "I:Ii", SHIFT("shl"), .integer = shift_left},
     {"__ashr%I3 __aeabi_%iasr", "I:Ii", SHIFT("ashr"), .integer = shift_right},
     {"__lshr%I3 __aeabi_%ilsr", "U:Ui", SHIFT("lshr"), .integer = shift_right},
-    {"__popcount%I2", "i:U",
-     "%ones = call $I @llvm.ctpop($I %a)\n%wide = zext $I %ones to i256\n%r = trunc i256 %wide to i32",
-     .integer = count_ones},
 
     {"fmod%f", "F:FF", "%r = frem $F %a, %b", .binary = mpfr_fmod},
     {"fma%f", "F:FFF", "llvm.fma", .ternary = mpfr_fma},
     {"fmin%f", "F:FF", "llvm.minnum", .binary = mpfr_min},
     {"fmax%f", "F:FF", "llvm.maxnum", .binary = mpfr_max},
+    {"fminimum%f", "F:FF", "llvm.minimum", .binary = minimum},
+    {"fmaximum%f", "F:FF", "llvm.maximum", .binary = maximum},
     {"fminimum_num%f", "F:FF", "llvm.minimumnum", .binary = mpfr_min},
     {"fmaximum_num%f", "F:FF", "llvm.maximumnum", .binary = mpfr_max},
     {"ldexp%f", "F:Fi", "llvm.ldexp", .binary = scale},
@@ -120,6 +123,13 @@ const Recipe computed_recipes[] = {
     LIBM("sin", mpfr_sin),
     LIBM("cos", mpfr_cos),
     LIBM("tan", mpfr_tan),
+    LIBM("asin", mpfr_asin),
+    LIBM("acos", mpfr_acos),
+    LIBM("atan", mpfr_atan),
+    LIBM("sinh", mpfr_sinh),
+    LIBM("cosh", mpfr_cosh),
+    LIBM("tanh", mpfr_tanh),
+    {"atan2%f", "F:FF", "llvm.atan2", .binary = mpfr_atan2},
     {"pow%f", "F:FF", "llvm.pow", .binary = mpfr_pow},
     {"__powi%F2", "F:Fi", "llvm.powi", .binary = mpfr_pow},
     {0},

@@ -112,13 +112,13 @@ static char *trial_name(const Entry *entry)
     return g_strdup_printf("trial%u", entry->question);
 }
 
-/* Some routines are called only by one selector, or only to save space. */
+/* The last attempt has the flags under test, since some routines are called by only one selector. */
 static bool compile_trial(const Station *station, Entry *entry)
 {
     g_autofree char *name = trial_name(entry);
-    for (int attempt = 0; attempt < 3; attempt++) {
-        g_autofree char *text = stub_trial_text(&entry->service, name, attempt == 1);
-        const Target *target = attempt == 2 ? &station->request->target : &station->plain;
+    for (int attempt = 0; attempt <= TRIAL_FORM_COUNT; attempt++) {
+        g_autofree char *text = stub_trial_text(&entry->service, name, attempt % TRIAL_FORM_COUNT);
+        const Target *target = attempt == TRIAL_FORM_COUNT ? &station->request->target : &station->plain;
         g_autoptr(GBytes) object = station_compile(station, target, text, NULL);
         g_autoptr(GPtrArray) needs = g_ptr_array_new();
         if (object) {

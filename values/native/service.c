@@ -169,6 +169,26 @@ static Bits convert_nan(const Format *to, const Format *from, Bits nan, Bits qui
     return number_is_negative(from, nan) ? bits_flip(result, to->width - 1) : result;
 }
 
+/* Saturates, as the usual libraries do, so that a witness holds with them even if it rests on such a value. */
+static Bits truncate_to_integer(const Format *format, bool is_signed, const mpfr_t real)
+{
+    int magnitude_width = format->width - is_signed;
+    bool is_negative = !mpfr_nan_p(real) && mpfr_signbit(real);
+    if (mpfr_zero_p(real) || (is_negative && !is_signed)) {
+        return (Bits){0};
+    }
+    if (!mpfr_regular_p(real) || mpfr_get_exp(real) > magnitude_width) {
+        return is_negative ? bits_flip((Bits){0}, magnitude_width)
+                           : bits_field((Bits){{UINT64_MAX, UINT64_MAX}}, 0, magnitude_width);
+    }
+    mpz_t whole;
+    mpz_init(whole);
+    mpfr_get_z(whole, real, MPFR_RNDZ);
+    Bits result = number_from_integer(format, whole);
+    mpz_clear(whole);
+    return result;
+}
+
 static Bits real_result(const Service *service, const Operands *operands, const Bits *arguments)
 {
     Format format = service_format(service, service->recipe->signature[0]);
@@ -182,12 +202,8 @@ static Bits real_result(const Service *service, const Operands *operands, const 
         if (mpfr_nan_p(real) && number_is_nan(&first, arguments[0])) {
             result = convert_nan(&format, &first, arguments[0], result);
         }
-    } else if (mpfr_regular_p(real) && mpfr_get_exp(real) <= format.width) {
-        mpz_t whole;
-        mpz_init(whole);
-        mpfr_get_z(whole, real, MPFR_RNDZ);
-        result = number_from_integer(&format, whole);
-        mpz_clear(whole);
+    } else {
+        result = truncate_to_integer(&format, service->recipe->signature[0] != 'U', real);
     }
     mpfr_clear(real);
     return result;

@@ -206,38 +206,45 @@ Format stub_trial_result(const Service *service)
                                 : service_format(service, service_parameters(service)[-2]);
 }
 
-/* LLVM works out the suffix of an intrinsic's name, but its older versions want a declaration. */
-static void add_operation(const Service *service, GString *text)
+/* LLVM works out the suffix of an intrinsic's name. */
+static void add_operation(const Service *service, TrialForm form, GString *text)
 {
     const char *operation = service->recipe->operation;
-    if (!g_str_has_prefix(operation, "llvm.")) {
+    bool is_strict = form >= TRIAL_STRICT && !tries_truth(service);
+    g_autofree char *name =
+        text_capture(operation, is_strict ? "^(?:llvm\\.|%r = )(\\w+)" : "^llvm\\.(\\w+)");
+    if (!name) {
         g_string_append_printf(text, "%s\n", operation);
         return;
     }
     const char *letters = service_parameters(service);
-    g_string_append_printf(text, "%%r = call %s @%s(", stub_trial_result(service).name, operation);
+    g_string_append_printf(text, "%%r = call %s @llvm.%s%s(", stub_trial_result(service).name,
+                           is_strict ? "experimental.constrained." : "", name);
     for (int i = 0; letters[i]; i++) {
         g_string_append_printf(text, "%s%s %%%c", i ? ", " : "", service_format(service, letters[i]).name,
                                'a' + i);
     }
-    g_string_append(text, ")\n");
+    g_string_append(text, form == TRIAL_STRICT_ROUNDED ? ", metadata !\"round.dynamic\"" : "");
+    g_string_append(text, is_strict ? ", metadata !\"fpexcept.strict\") strictfp\n" : ")\n");
 }
 
+/* Older versions of LLVM want that. */
 static void declare_intrinsic(GString *text)
 {
     g_autofree char *call = text_capture(text->str, "call (.* @llvm\\..*)");
     if (call) {
-        g_autofree char *types = text_replace(call, "(?: align \\d+)? [%\\w-]+(?=[,)])(?!.*@)", "");
+        g_autofree char *types = text_replace(call, "(?: align \\d+)? [%\\w!\".-]+(?=[,)])(?!.*@)", "");
         g_string_append_printf(text, "declare %s\n", types);
     }
 }
 
-char *stub_trial_text(const Service *service, const char *name, bool is_small)
+char *stub_trial_text(const Service *service, const char *name, TrialForm form)
 {
+    static const char *const attributes[TRIAL_FORM_COUNT] = {"", "minsize optsize", "strictfp", "strictfp"};
     GString *text = g_string_new("define internal void @upset(i32 %i, float %f) noinline nounwind {\n"
                                  "call void asm sideeffect \"\", \"\"()\nret void\n}\n");
-    g_string_append_printf(text, "define void @%s(ptr %%in, ptr %%out) nounwind %s{\n", name,
-                           is_small ? "minsize optsize " : "");
+    g_string_append_printf(text, "define void @%s(ptr %%in, ptr %%out) nounwind %s {\n", name,
+                           attributes[form]);
     const char *letters = stub_trial_parameters(service);
     for (int i = 0; letters[i]; i++) {
         g_string_append_printf(text, "%%slot%d = getelementptr i8, ptr %%in, i32 %d\n", i,
@@ -257,7 +264,7 @@ char *stub_trial_text(const Service *service, const char *name, bool is_small)
     /* An argument must not lie by chance in the register where the wrong convention would look. */
     g_string_append_printf(text, "call void @upset(i32 -1, float %s)\n",
                            service->platform->may_lack_floats ? "undef" : "0.0");
-    add_operation(service, text);
+    add_operation(service, form, text);
     if (tries_truth(service)) {
         g_string_append(text, "%truth = zext i1 %r to i8\nstore i8 %truth, ptr %out\n");
     } else {
