@@ -18,6 +18,7 @@ typedef struct {
     guint finished;
     RunEnd end;
     const char *reason;
+    bool may_be_refused; /* as an illegal instruction */
 } Function;
 
 #define GIVES(...) {__VA_ARGS__}, BLOCK_COUNT, RUN_FINISHED
@@ -49,6 +50,10 @@ static GBytes *compile(const Executor *executor, const char *name, const Functio
 
 static void check_routine(const Routine *routine, const Function *function, bool is_big_endian)
 {
+    if (function->may_be_refused && g_strcmp0(routine->reason, "illegal instruction") == 0) {
+        g_assert_cmpint(routine->end, ==, RUN_SKIPPED);
+        return;
+    }
     g_assert_cmpstr(routine->reason, ==, function->reason);
     g_assert_cmpint(routine->end, ==, function->end);
     g_assert_cmpuint(routine->finished, ==, function->finished);
@@ -98,8 +103,8 @@ static void test_targets(void)
         "-mtriple=riscv32",
         "-mtriple=mips-linux-gnu -mcpu=mips32r5 -mattr=+msa,+fp64",
         "-mtriple=mips64el-linux-gnuabi64 -relocation-model=pic",
-        "-mtriple=ppc64-linux-gnu",
-        "-mtriple=s390x-linux-gnu",
+        "-mtriple=ppc64-linux-gnu -mcpu=pwr7",
+        "-mtriple=s390x-linux-gnu -mcpu=z13",
         "-mtriple=loongarch64 -mattr=+d,-lsx",
         "-mtriple=hexagon -mcpu=hexagonv60",
         "-mtriple=sparcv9-linux-gnu",
@@ -152,6 +157,24 @@ static void test_runtime(void)
     };
     check("-mtriple=riscv32", functions, G_N_ELEMENTS(functions));
     check("-mtriple=thumbv6m-none-eabi", functions, G_N_ELEMENTS(functions));
+}
+
+/* Some versions of qemu would get these wrong. */
+static void test_errata(void)
+{
+    static const Function conversion = {
+        "%y = uitofp i32 %x to double\n%z = insertelement <2 x double> splat (double 0x7FF8000000000000), "
+        "double %y, i32 1\n"
+        "store volatile <2 x double> %z, ptr %b\n%v = load volatile <2 x double>, ptr %b\n"
+        "%w = fptosi <2 x double> %v to <2 x i64>\nstore volatile <2 x i64> %w, ptr %a\n"
+        "%lane = getelementptr i64, ptr %a, i32 1\n%r = load volatile i64, ptr %lane",
+        "", GIVES(1, 2, 3), .may_be_refused = true};
+    check("-mtriple=ppc64-linux-gnu -mcpu=pwr7", &conversion, 1);
+    static const Function selection = {
+        "%v = load <8 x i8>, ptr %a\n%w = call <8 x i8> @llvm.ushl.sat.v8i8(<8 x i8> %v, <8 x i8> %v)\n"
+        "%r = bitcast <8 x i8> %w to i64",
+        "", GIVES(0x0200000000000000, 0x0800000000000000, 0x1800000000000000)};
+    check("-mtriple=s390x-linux-gnu -mcpu=z13", &selection, 1);
 }
 
 #define ON_SECOND_CALL(code)                                                                                 \
@@ -252,6 +275,7 @@ int main(int argc, char **argv)
     g_assert_nonnull(compiler);
     g_test_add_func("/targets", test_targets);
     g_test_add_func("/runtime", test_runtime);
+    g_test_add_func("/errata", test_errata);
     g_test_add_func("/endings", test_endings);
     g_test_add_func("/foreign-data", test_foreign_data);
     g_test_add_func("/system-calls", test_system_calls);

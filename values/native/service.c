@@ -169,7 +169,8 @@ static Bits convert_nan(const Format *to, const Format *from, Bits nan, Bits qui
     return number_is_negative(from, nan) ? bits_flip(result, to->width - 1) : result;
 }
 
-/* Saturates, as the usual libraries do, so that a witness holds with them even if it rests on such a value. */
+/* Saturates, as the usual libraries do, so that a witness holds with them even if it rests on such a value.
+ */
 static Bits truncate_to_integer(const Format *format, bool is_signed, const mpfr_t real)
 {
     int magnitude_width = format->width - is_signed;

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "values/native/driver.h"
+#include "values/native/errata.h"
 
 #include <string.h>
 
@@ -42,6 +43,7 @@ Image *station_link(const Station *station, const GPtrArray *objects, GError **e
     Image *image = link_objects(station->linker, all, error);
     if (image) {
         image_set_mips_nans(image, !station->has_legacy_nans);
+        errata_forbid(station, image);
     }
     return image;
 }
@@ -62,6 +64,18 @@ static const char trial[] = "@bias = global i32 1000\n"
                             "  store i32 %y, ptr %b\n"
                             "  ret void\n"
                             "}\n";
+
+static Image *link_trial(const Station *station, GError **error)
+{
+    GBytes *object = station_compile(station, &station->plain, trial, error);
+    if (!object) {
+        return NULL;
+    }
+    g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_ptr_array_add(objects, object);
+    errata_add_probes(station, objects);
+    return station_link(station, objects, error);
+}
 
 static bool passes_trial(const Station *station, const Image *image, GError **error)
 {
@@ -115,7 +129,7 @@ static bool choose_model(Station *station, const char *emulator, Image *image, G
         station->has_legacy_nans = platform_has_legacy_nans(*model);
         image_set_mips_nans(image, !station->has_legacy_nans);
         if (passes_trial(station, image, &failure)) {
-            return true;
+            return errata_probe(station, image, error);
         }
     }
     g_propagate_error(error, g_steal_pointer(&failure));
@@ -152,10 +166,7 @@ bool station_open(Station *station, Request *request, GError **error)
     if (!station->linker || !compile_driver(station, error)) {
         return false;
     }
-    g_autoptr(GBytes) object = station_compile(station, &station->plain, trial, error);
-    g_autoptr(GPtrArray) objects = g_ptr_array_new();
-    g_ptr_array_add(objects, object);
-    g_autoptr(Image) image = object ? station_link(station, objects, error) : NULL;
+    g_autoptr(Image) image = link_trial(station, error);
     if (!image) {
         return false;
     }

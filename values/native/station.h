@@ -13,6 +13,7 @@ typedef struct {
     Runner runner;
     const char *name; /* as an executor's */
     bool has_legacy_nans;
+    guint64 faults; /* for errata.h */
 } Station;
 
 /* Finds the tools, and proves that they work together. It borrows the request, and makes it give objects. */
