@@ -105,7 +105,7 @@ static const char *open_comparison(const Request *request, Comparison *compariso
         /* A hurried request must not make a good executor look bad for good. */
         tested->comparison.request.limits = COMPILER_DEFAULT_LIMITS;
         tested->obstacle =
-            rules_for_target(&tested->comparison.rules, request->compiler, &executor->request.target);
+            rules_for_target(&tested->comparison.rules, request->compiler, &request->target);
         tested->obstacle = tested->obstacle ? tested->obstacle : self_test(&tested->comparison);
         g_hash_table_insert(known, executor, tested);
     }
