@@ -42,7 +42,8 @@ static void run_trials(Candidate *candidate, unsigned inputs_each)
 static const char *write_code(Candidate *candidate, const Subject *subject)
 {
     const Program *program = subject->substitute ? subject->substitute : subject->program;
-    const Function *function = program_find_function(program, candidate->function->name);
+    const Function *function =
+        subject->substitute ? program_find_function(program, candidate->function->name) : candidate->function;
     const char *reason = "its substitute lacks it";
     candidate->excerpt =
         function ? excerpt_new(program, function, candidate->wrapper->prefix, candidate->serial, &reason)

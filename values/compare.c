@@ -30,6 +30,10 @@ static const struct {
     {"float arithmetic", PROBE_OPTIONAL,
      "%x = sitofp i32 %a to float\n%y = sitofp i32 %b to float\n%s = fadd float %x, %y\n%r = bitcast float "
      "%s to i32"},
+    /* Code that builds a double from two registers goes wrong on a CPU that does not pair them. */
+    {"double arithmetic", PROBE_OPTIONAL,
+     "%c = icmp slt i32 %a, %b\n%x = uitofp i1 %c to double\n%y = sitofp i32 %a to double\n"
+     "%p = fmul double %x, %y\n%r = fptosi double %p to i32"},
     {"a planted fault", PROBE_PLANTED, "%r = add i32 %a, %b", "%r = sub i32 %a, %b"},
     {"denormal floats", PROBE_FLUSHING,
      "%m = and i32 %a, 65535\n%x = bitcast i32 %m to float\n%p = fmul float %x, 3.0\n%r = bitcast float %p "
@@ -104,8 +108,7 @@ static const char *open_comparison(const Request *request, Comparison *compariso
             (Comparison){executor, .request = executor->request, .controls = text_table_new(NULL)};
         /* A hurried request must not make a good executor look bad for good. */
         tested->comparison.request.limits = COMPILER_DEFAULT_LIMITS;
-        tested->obstacle =
-            rules_for_target(&tested->comparison.rules, request->compiler, &request->target);
+        tested->obstacle = rules_for_target(&tested->comparison.rules, request->compiler, &request->target);
         tested->obstacle = tested->obstacle ? tested->obstacle : self_test(&tested->comparison);
         g_hash_table_insert(known, executor, tested);
     }

@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    GUARD_BYTES = 32, /* at least so many follow all that may be written */
+    PATTERN_BYTES = 29, /* a prime, so that a copy from the wrong place shows */
+    GUARD_BYTES = 32,   /* at least so many follow all that may be written */
 };
 
 typedef struct {
@@ -323,8 +324,11 @@ char *wrapper_control_text(const Wrapper *wrapper)
 
 void wrapper_write_inputs(const Wrapper *wrapper, const Trial *trial, guint8 *block)
 {
-    for (guint i = 0; i < wrapper->block_size; i++) {
-        block[i] = 0xa1 + i % 29;
+    for (guint i = 0; i < PATTERN_BYTES; i++) {
+        block[i] = 0xa1 + i;
+    }
+    for (guint done = PATTERN_BYTES; done < wrapper->block_size; done *= 2) {
+        memcpy(block + done, block, MIN(done, wrapper->block_size - done));
     }
     const Slot *slot = (const Slot *)wrapper->arguments->data;
     for (guint i = 0; i < trial->inputs->len; i++) {
