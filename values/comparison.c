@@ -132,9 +132,10 @@ static void apply_controls(const Comparison *comparison, const GPtrArray *candid
     run_controls(comparison, untried);
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = candidates->pdata[i];
-        ControlResult result =
-            texts->pdata[i] ? GPOINTER_TO_INT(g_hash_table_lookup(comparison->controls, texts->pdata[i]))
-                            : CONTROL_PASSED;
+        if (!texts->pdata[i] || !candidate->failure) {
+            continue;
+        }
+        ControlResult result = GPOINTER_TO_INT(g_hash_table_lookup(comparison->controls, texts->pdata[i]));
         if (result == CONTROL_FAILED ||
             (result == CONTROL_SPOILS_NANS && g_str_equal(candidate->failure->signature, WRONG_NAN))) {
             g_clear_pointer(&candidate->failure, outcome_free);

@@ -83,7 +83,7 @@ static void check_output(const Trial *trial, const Datum *output, const Lane *ac
             continue;
         }
         const Format *format = lane_format(scalar);
-        bool is_of_nans = trial->has_signalling_nan ||
+        bool is_of_nans = trial->has_signalling_nan || expected->marks & MARK_NAN_BITS ||
                           (number_is_nan(format, expected->bits) && number_is_nan(format, actual[i].bits));
         if (improve(worst, is_of_nans ? FAULT_NAN : FAULT_RESULT, trial)) {
             worst->expected = g_memdup2(output, sizeof *output + output->count * sizeof(Lane));

@@ -132,7 +132,7 @@ static bool fits(const Known *known, const Signature *signature, const char *var
                 strtoul(variant + strlen("i32 "), NULL, 10) <= first->bits);
     }
     if (is_fit && g_str_equal(operation->name, "llvm.frexp")) {
-        return signature->results[1]->bits >= 16;
+        return signature->results[1] && signature->results[1]->bits >= 16;
     }
     return is_fit && (!g_str_equal(operation->name, "llvm.bswap") || first->bits % 16 == 0);
 }
@@ -311,7 +311,7 @@ static Lane loosen(const Calculation *calculation, const Survey *survey, int ind
     }
     lane = pass(lane, format, calculation->flags);
     if (own & CONTRACTS) {
-        lane.marks = MARK_ROUNDED | (calculation->flags & FLAG_CONTRACT ? MARK_CONTRACTS : 0);
+        lane.marks |= MARK_ROUNDED | (calculation->flags & FLAG_CONTRACT ? MARK_CONTRACTS : 0);
     }
     return lane;
 }

@@ -55,6 +55,12 @@ Lane lane_join(const Lane *a, const Lane *b)
     return both;
 }
 
+unsigned lane_marks_as_bits(const Lane *lane, const Type *scalar)
+{
+    bool is_nan = scalar->kind == TYPE_FLOAT && number_is_nan(lane_format(scalar), lane->bits);
+    return lane->marks | (is_nan ? MARK_NAN_BITS : 0);
+}
+
 bool lane_is_below(const Lane *lane, guint64 limit)
 {
     return lane->kind == LANE_EXACT && bits_compare(lane->bits, (Bits){{limit}}) < 0;

@@ -20,6 +20,7 @@ typedef enum {
 enum {
     MARK_ROUNDED = 1 << 0,
     MARK_CONTRACTS = 1 << 1, /* by an operation that may be contracted */
+    MARK_NAN_BITS = 1 << 2,  /* a NaN that was read as another type */
 };
 
 typedef struct {
@@ -36,6 +37,8 @@ const Format *lane_format(const Type *scalar);
 bool lane_allows(const Lane *lane, const Type *scalar, Bits bits);
 /* A lane that allows what either does. */
 Lane lane_join(const Lane *a, const Lane *b);
+/* The marks that it hands on to whatever is made of its bits. */
+unsigned lane_marks_as_bits(const Lane *lane, const Type *scalar);
 /* Whether the lane is exactly a number below the limit. */
 bool lane_is_below(const Lane *lane, guint64 limit);
 

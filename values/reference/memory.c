@@ -151,7 +151,7 @@ static void place(Memory *memory, const Object *object, Datum *value)
         const Lane *lane = &value->lanes[i * value->count / size];
         cells[i].value = value;
         cells[i].byte = bytes[i];
-        cells[i].marks = lane->marks;
+        cells[i].marks = lane_marks_as_bits(lane, type->scalar);
         cells[i].is_known = is_known && lane->kind == LANE_EXACT;
     }
     g_ptr_array_add(memory->values, value);

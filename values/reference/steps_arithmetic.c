@@ -144,7 +144,8 @@ static bool prepare_reduction(Machine *machine, Body *body, Step *step)
 {
     (void)machine;
     const Type *type = step->result->type;
-    if (!step->operand_count || step->operand_count > 2 || step->operands[0]->type->scalar != type ||
+    bool has_start = step->length || text_has_glob("*.fadd *.fmul", step->operation);
+    if (step->operand_count != 1U + has_start || step->operands[0]->type->scalar != type ||
         step->operands[step->operand_count - 1]->type->scalar != type) {
         return false;
     }
@@ -243,7 +244,7 @@ static bool run_bitcast(Machine *machine, const Step *step)
     for (unsigned lane = 0; lane < to->count; lane++) {
         for (unsigned i = lane * from->count / to->count; i * to->count < (lane + 1) * from->count; i++) {
             to->lanes[lane].kind = from->lanes[i].kind == LANE_EXACT ? to->lanes[lane].kind : LANE_ANY;
-            to->lanes[lane].marks |= from->lanes[i].marks;
+            to->lanes[lane].marks |= lane_marks_as_bits(&from->lanes[i], from->type->scalar);
         }
     }
     return true;
