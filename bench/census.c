@@ -118,7 +118,7 @@ static bool take_census(Compiler *compiler, const Target *target, unsigned *left
     if (!catalogue) {
         return false;
     }
-    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(catalogue);
+    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(catalogue, false);
     unsigned tried = 0;
     unsigned failing = 0;
     unsigned ends[END_COUNT] = {0};

@@ -23,7 +23,7 @@
     X(replay) \
     X(report) \
     X(merge) \
-    X(targets) \
+    X(targets) X(doctor) \
     X(gen)
 /* clang-format on */
 

@@ -79,6 +79,9 @@ static void add_shared_entries(Options *options, GOptionContext *context, Option
          {"oracle", 0, 0, G_OPTION_ARG_STRING, (void *)&options->oracles,
           "What to ask besides whether it compiles: object, validator, verifier, values, all or none",
           "LIST"}},
+        {OPTIONS_TARGET,
+         {"executor", 0, 0, G_OPTION_ARG_STRING, (void *)&options->executor,
+          "A command that runs the output, for the oracle values", "COMMAND"}},
         {OPTIONS_COMPILER,
          {"llvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->llvm_choices,
           "A major version, or a libLLVM (default: the newest)", "N|PATH"}},
@@ -184,6 +187,7 @@ bool options_parse(Options *options, GOptionContext *context, OptionGroups group
     }
     options->operands = take_operands(rest + 1, groups);
     options->overrides.overrides_attributes = options->overrides_attributes;
+    options->overrides.executor = text_intern(options->executor);
     if (options->llc_choices && !(groups & OPTIONS_LLC)) {
         return error_set(
             error,
@@ -213,6 +217,7 @@ void options_clear(Options *options)
     g_free(options->profiles_path);
     g_free(options->shard_text);
     g_free(options->oracles);
+    g_free(options->executor);
     g_clear_pointer(&options->compilers, g_hash_table_unref);
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     char *profiles_path;
     Target overrides; /* from llc's flags */
     gboolean overrides_attributes;
+    char *executor;
     char *oracles; /* NULL unless given */
     int jobs;
     char *shard_text;

@@ -22,8 +22,10 @@ static bool write_case(const Failure *failure, GError **error)
     const char *path = output_path ? output_path : "-";
     g_autofree char *ir = program_text(failure->program);
     if (!file_has_suffix(path, ".bc")) {
-        g_autofree char *text = case_file_text(
-            &(Case){.target = failure->request.target, .oracle = (char *)failure->outcome->oracle, .ir = ir});
+        g_autofree char *text = case_file_text(&(Case){.target = failure->request.target,
+                                                       .oracle = (char *)failure->outcome->oracle,
+                                                       .witness = failure->outcome->witness,
+                                                       .ir = ir});
         return output_write(path, OUTPUT_MODULE, text, -1, error);
     }
     g_autoptr(Outcome) written =
@@ -58,8 +60,9 @@ static ExitStatus run(Options *options, GError **error)
     g_autofree char *flags = target_command_line(&source->target);
     if (!kind_is_failure(outcome->kind)) {
         return compiler_is_sound(compiler, error)
-                   ? command_fail(error, "%s: nothing to reduce: it compiles on LLVM %s with %s",
-                                  source->path, compiler_version(compiler), flags)
+                   ? command_fail(error, "%s: nothing to reduce: it compiles%s on LLVM %s with %s",
+                                  source->path, request.oracles ? " and passes its oracles" : "",
+                                  compiler_version(compiler), flags)
                    : EXIT_ERROR;
     }
     g_autoptr(Program) program = program_parse(source->text);

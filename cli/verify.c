@@ -5,12 +5,17 @@
 #include "codegen/target/machine.h"
 #include "db/findings.h"
 #include "reports/fields.h"
+#include "triage/lower/run_expansions.h"
 #include "triage/lower/verify.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum {
+    MOST_SAMPLES = 20000
+};
 
 static gboolean checks_values;
 static GPtrArray *value_arguments;
@@ -28,7 +33,7 @@ static gboolean pass_on(const char *option, const char *value, gpointer data, GE
 
 static const GOptionEntry entries[] = {
     {"values", 0, 0, G_OPTION_ARG_NONE, &checks_values,
-     "Run the expansions on this machine against exact references"},
+     "Run the expansions against exact references: on this machine, or as compiled for -t"},
     PASSED_ON("ops", 0, "only these operations, such as pow,'log*'", "GLOB,..."),
     PASSED_ON("types", 0, "only these types, such as float,i128", "GLOB,..."),
     PASSED_ON("samples", 0, "random inputs per operation and type (default: 1000)", "N"),
@@ -68,6 +73,64 @@ static ExitStatus check_values(Options *options, GError **error)
     return (ExitStatus)WEXITSTATUS(status);
 }
 
+static bool read_choice(ExpansionChoice *choice, GError **error)
+{
+    for (guint i = 0; value_arguments && i < value_arguments->len; i++) {
+        const char *argument = value_arguments->pdata[i];
+        const char *value = strchrnul(argument, '=') + (strchr(argument, '=') != NULL);
+        guint64 count = 0;
+        if (g_str_has_prefix(argument, "--ops=")) {
+            choice->operations = value;
+        } else if (g_str_has_prefix(argument, "--types=")) {
+            choice->types = value;
+        } else if (!g_str_has_prefix(argument, "--samples=")) {
+            return error_set(error, "%s works only without a target", argument);
+        } else if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_SAMPLES, &count, NULL)) {
+            return error_set(error, "%s: with a target, choose from 1 to %d", argument, MOST_SAMPLES);
+        }
+        choice->inputs = count ? count : choice->inputs;
+    }
+    return true;
+}
+
+static ExitStatus check_values_on_targets(Options *options, GError **error)
+{
+    ExpansionChoice choice = {.inputs = 1000};
+    g_autoptr(GArray) fuzz_targets =
+        read_choice(&choice, error) ? options_fuzz_targets(options, error) : NULL;
+    g_autoptr(json_t) all = json_array();
+    unsigned failed = 0;
+    unsigned skipped = 0;
+    for (guint t = 0; fuzz_targets && t < fuzz_targets->len; t++) {
+        const FuzzTarget *fuzz_target = FUZZ_TARGET(fuzz_targets, t);
+        Request request = compiler_request(fuzz_target->compiler, &fuzz_target->target);
+        g_autoptr(json_t) rows = run_expansions(&request, choice, error);
+        if (!rows) {
+            return EXIT_ERROR;
+        }
+        for (size_t i = 0; i < json_array_size(rows); i++) {
+            json_t *row = json_array_get(rows, i);
+            const char *status = json_get_text(row, "status");
+            const char *detail = json_get_text(row, "detail");
+            failed += g_str_equal(status, "failed");
+            skipped += g_str_equal(status, "skipped");
+            json_object_set_new(row, "target", target_to_json(&request.target));
+            if (!options->wants_json) {
+                printf("%-10s %-30s %-22s %s%s%s\n", request.target.name, json_get_text(row, "operation"),
+                       json_string_value(json_array_get(json_object_get(row, "types"), 0)), status,
+                       detail ? ": " : "", detail ? detail : "");
+            }
+        }
+        json_array_extend(all, rows);
+    }
+    if (fuzz_targets && options->wants_json) {
+        fields_print(all);
+    } else if (fuzz_targets) {
+        printf("\n%zu ok, %u failed, %u skipped\n", json_array_size(all) - failed - skipped, failed, skipped);
+    }
+    return !fuzz_targets ? EXIT_ERROR : failed ? EXIT_DOES_NOT_HOLD : EXIT_DONE;
+}
+
 /* That of --llvm, else the version that the case was found on, else the newest. */
 static Compiler *compiler_for(Options *options, const Case *one, GError **error)
 {
@@ -90,8 +153,7 @@ static json_t *verify_and_record(Options *options, Store *store, Case *one, Cure
         return NULL;
     }
     if (cure.status != CURE_SKIPPED && g_str_equal(one->llvm, compiler_version(compiler))) {
-        g_free(one->fallback);
-        one->fallback = cure.status == CURE_REMOVED ? g_strdup(cure.detail) : NULL;
+        verify_record(&cure, one);
         if (!findings_update_case(store, one, error) || !store_commit(store, error)) {
             return NULL;
         }
@@ -179,10 +241,15 @@ static ExitStatus check_findings(Options *options, GError **error)
 
 static ExitStatus run(Options *options, GError **error)
 {
+    bool has_target = options->target_names || options->overrides.triple || options->overrides.architecture;
     if (checks_values) {
         return options->operands[0]
                    ? command_fail(error, "--values takes no finding; choose operations with --ops")
-                   : check_values(options, error);
+               : has_target ? check_values_on_targets(options, error)
+                            : check_values(options, error);
+    }
+    if (has_target) {
+        return command_fail(error, "a target needs --values; each finding has its own");
     }
     return value_arguments ? command_fail(error, "%s needs --values", (char *)value_arguments->pdata[0])
                            : check_findings(options, error);
@@ -196,8 +263,10 @@ const Command command_verify = {
     "Check that the expansions remove the stored findings, or compute the right values",
     "Lowers each case of each finding and compiles it in a fresh process; ptxas or spirv-val, if installed, "
     "must\n"
-    "accept the output. Exits 1 if an expansion failed.\n\nExamples:\n  triage verify\n"
-    "  triage verify --values --ops 'pow,log*' --types double",
-    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_STORED_FLAGS,
+    "accept the output, and where it can be run it must be right. Exits 1 if an expansion "
+    "failed.\n\nExamples:\n  triage verify\n"
+    "  triage verify --values --ops 'pow,log*' --types double\n  triage verify --values -t nvptx64 --ops "
+    "frem",
+    OPTIONS_JSON | OPTIONS_DATABASE | OPTIONS_COMPILER | OPTIONS_TARGET | OPTIONS_STORED_FLAGS,
     entries,
     run};

@@ -190,9 +190,12 @@ Outcome *request_compile(const Request *request, GBytes *module)
         "{s:b, s:b, s:b, s:b, s:b, s:b}", "terse", request->limits.full_timeout_ms, "progress",
         flags & COMPILE_PROGRESS, "zeroed", flags & COMPILE_ZEROED, "assembly", flags & COMPILE_ASSEMBLY,
         "object", flags & COMPILE_OBJECT, "coverage", flags & COMPILE_COVERAGE);
-    /* SPIR-V keeps a static set of instructions to leave out, by address, so old entries drop new ones. */
+    json_object_set_new(arguments, "pass_limit", json_integer(request->limits.pass_limit));
+    /* SPIR-V keeps a static set of instructions to leave out, by address, so old entries drop new ones. And
+     * LLVM counts passes from the start of the process. */
     Request sound = *request;
-    if (flags & (COMPILE_ASSEMBLY | COMPILE_OBJECT) && target_backend(&request->target)->keeps_state) {
+    if ((flags & (COMPILE_ASSEMBLY | COMPILE_OBJECT) && target_backend(&request->target)->keeps_state) ||
+        request->limits.pass_limit) {
         sound.flags |= COMPILE_FRESH;
     }
     return request_run(&sound, module_compile_job, arguments, module);

@@ -53,7 +53,8 @@ typedef struct {
     Target target;      /* without a triple, the job gets none */
     Limits limits;      /* for a small case; they grow with the input */
     CompileFlags flags;
-    unsigned oracles; /* for triage/oracle/oracle.h: those to ask beside `compile` */
+    unsigned oracles;      /* for triage/oracle/oracle.h: those to ask beside `compile` */
+    const json_t *witness; /* for `values`: inputs to try first. Borrowed; may be NULL */
 } Request;
 
 /* `target` may be NULL. */

@@ -10,6 +10,7 @@ typedef struct {
     unsigned memory_mb;
     unsigned function_timeout_ms; /* spent on one function at a stretch; 0 for no such limit */
     unsigned full_timeout_ms;     /* where `timeout_ms` has been cut short: the limit that confirms a hang */
+    unsigned pass_limit;          /* 0, or 1 + how many of LLVM's optional passes may run */
 } Limits;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     size_t input_size;
     json_t *result; /* an empty object to fill */
     GString *output;
-    json_t *progress; /* an empty array to fill. It and the output outlive an error, but not a crash */
+    json_t *progress;   /* an empty array to fill. It and the output outlive an error, but not a crash */
+    bool spoils_worker; /* the job sets it if no other may follow it in the same process */
 } Job;
 
 typedef void (*JobFunction)(Job *job);

@@ -215,8 +215,20 @@ static void note_progress(LLVMDiagnosticInfoRef remark, void *context)
     llvm.DisposeMessage(text);
 }
 
+/* LLVM then lists on stderr the passes that it runs and leaves out. */
+static void limit_passes(Job *job)
+{
+    gint64 limit = json_get_integer(job->arguments, "pass_limit");
+    if (limit) {
+        g_autofree char *flag = g_strdup_printf("-opt-bisect-limit=%" G_GINT64_FORMAT, limit - 1);
+        job->spoils_worker = true;
+        llvm.ParseCommandLineOptions(2, (const char *[]){"llc", flag}, "");
+    }
+}
+
 void module_compile_job(Job *job)
 {
+    limit_passes(job);
     /* malloc fills new memory with the complement of this byte. */
     mallopt(M_PERTURB, json_is_true(json_object_get(job->arguments, "zeroed")) ? 0xFF : 0);
     coverage_begin(NULL, NULL); /* an error may have cut the last one short */

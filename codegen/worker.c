@@ -103,10 +103,11 @@ static void serve(int socket, GuardRecord *record)
         if (finished) {
             json_object_set(reply, "result", result);
         }
-        bool has_grown = resident_mb() - start_mb > MIN(MAX_GROWTH_MB, limits.memory_mb / 4);
-        json_object_set_new(reply, "last", json_boolean(has_grown));
-        if (!channel_send(socket, reply, output->str, output->len) || has_grown) {
-            record->is_retiring = has_grown;
+        bool is_last =
+            call.job.spoils_worker || resident_mb() - start_mb > MIN(MAX_GROWTH_MB, limits.memory_mb / 4);
+        json_object_set_new(reply, "last", json_boolean(is_last));
+        if (!channel_send(socket, reply, output->str, output->len) || is_last) {
+            record->is_retiring = is_last;
             return;
         }
     }

@@ -5,6 +5,7 @@
 
 #include "ir/family.h"
 #include "ir/program.h"
+#include "values/subject.h"
 
 #include <string.h>
 
@@ -101,6 +102,41 @@ static bool has_odd_lanes(const Type *type)
 static bool has_one_lane(const Type *type)
 {
     return type_is_vector(type) && type->count == 1;
+}
+
+/* Without the spellings of one operation, and without those that only bring values to it. */
+static char *computing_operations(const Program *program)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (int takes_all = 0; !names->len && takes_all <= 1; takes_all++) {
+        for (Place at = {0}; program_next(program, &at);) {
+            const char *operation = at.instruction->operation;
+            g_autofree char *plain = text_replace(operation, "(?:experimental\\.constrained|vp)\\.", "");
+            g_autofree char *name = fold_name(plain);
+            bool computes = !text_has_word("load store getelementptr extractvalue freeze br phi", operation);
+            if ((computes || takes_all) && !g_str_equal(operation, "ret") &&
+                !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
+                g_ptr_array_add(names, g_steal_pointer(&name));
+            }
+        }
+    }
+    g_ptr_array_sort(names, text_compare_pointed);
+    return names->len ? g_strjoinv("+", (char **)names->pdata) : g_strdup("");
+}
+
+/* Where a back end lacks a type, or mishandles a class of values, every operation shows it. */
+static char *wrong_code(const Facts *facts)
+{
+    const Case *one = facts->one;
+    if (one->kind != KIND_WRONG_CODE) {
+        return NULL;
+    }
+    const char *types = program_type_class(facts->program);
+    bool is_of_values = wrong_is_of_values(one->signature);
+    bool is_of_type = target_backend(&one->target)->has_few_types && find_type(facts, type_has_odd_width);
+    g_autofree char *operations = is_of_values || is_of_type ? NULL : computing_operations(facts->program);
+    return g_strjoin("\n", facts->place, is_of_type ? "" : one->signature, is_of_values ? "" : types,
+                     operations, NULL);
 }
 
 /* A library that the target lacks is one cause, however many routines it has. */
@@ -283,8 +319,8 @@ static char *own_message(const Facts *facts)
 
 /* The first to give a key wins. */
 static char *(*const rules[])(const Facts *facts) = {
-    missing_library, missing_expansion, crash,       broken_function, type_legalizer,
-    translator,      target_intrinsic,  vector_type, named_node,      own_message,
+    wrong_code, missing_library,  missing_expansion, crash,      broken_function, type_legalizer,
+    translator, target_intrinsic, vector_type,       named_node, own_message,
 };
 
 char *cause_id(const Case *one)

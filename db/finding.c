@@ -65,6 +65,7 @@ void case_free(Case *one)
         g_free(STRING(one, i));
     }
     g_strfreev(one->needs);
+    json_decref(one->witness);
     json_decref(one->trials);
     json_decref(one->stored_flags);
     g_free(one);
@@ -79,6 +80,7 @@ json_t *case_to_json(const Case *one)
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++) {
         json_object_set_new(json, strings[i].key, json_text(STRING(one, i)));
     }
+    json_object_set(json, "witness", one->witness ? one->witness : json_null());
     json_object_set(json, "trials", one->trials ? one->trials : json_null());
     return json;
 }
@@ -96,6 +98,8 @@ Case *case_from_json(const json_t *json)
     one->is_flaky = json_get_integer(json, "flaky");
     one->verdict = verdict_from_name(json_get_text(json, "verdict"));
     one->needs = json_to_strv(json_object_get(json, "needs"));
+    json_t *witness = json_object_get(json, "witness");
+    one->witness = json_is_object(witness) ? json_incref(witness) : NULL;
     json_t *trials = json_object_get(json, "trials");
     one->trials = json_is_object(trials) ? json_incref(trials) : NULL;
     return one;
@@ -111,13 +115,46 @@ Outcome case_outcome(const Case *one)
                      .site = one->site ? g_ascii_strtoull(one->site, NULL, 16) : 0};
 }
 
+#define INPUT_LINE "^; INPUT (%[\\w.+]+) = ([\\w<>{}\\[\\], ]+?) 0x([0-9a-f ]+)$"
+
+/* A database may be a stranger's, so only what reads back as an input is written. */
+static char *input_lines(const json_t *witness)
+{
+    GString *text = g_string_new(NULL);
+    const json_t *inputs = json_object_get(witness, "inputs");
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        const json_t *input = json_array_get(inputs, i);
+        g_autofree char *line =
+            g_strconcat("; INPUT ", json_get_text(input, "name"), " = ", json_get_text(input, "type"), " 0x",
+                        json_get_text(input, "value"), NULL);
+        if (text_matches(line, INPUT_LINE) && !strchr(line, '\n')) {
+            g_string_append_printf(text, "%s\n", line);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+json_t *case_read_witness(const char *text)
+{
+    g_autoptr(json_t) inputs = json_array();
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(text_regex(INPUT_LINE), text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        json_array_append_new(
+            inputs, json_pack("{s:s, s:s, s:s}", "name", parts[1], "type", parts[2], "value", parts[3]));
+    }
+    return json_array_size(inputs) ? json_pack("{s:O}", "inputs", inputs) : NULL;
+}
+
 char *case_file_text(const Case *one)
 {
+    g_autofree char *inputs = input_lines(one->witness);
     g_autofree char *flags = target_command_line(&one->target);
     g_autofree char *ir = syntax_defuse(one->ir);
     bool is_named = one->oracle && text_matches(one->oracle, "\\A(?!" ORACLE_COMPILE ")\\w+\\z");
     return g_strconcat("; RUN: llc ", flags, " < %s\n", is_named ? "; ORACLE " : "",
-                       is_named ? one->oracle : "", is_named ? "\n" : "", ir, NULL);
+                       is_named ? one->oracle : "", is_named ? "\n" : "", inputs, ir, NULL);
 }
 
 void result_free(Result *result)

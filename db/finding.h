@@ -41,6 +41,7 @@ typedef struct {
     GStrv needs;
     char *evidence; /* for the verdict, in a sentence or two */
     char *fallback;
+    json_t *witness;      /* of wrong code, as docs/reference.md describes it; or NULL */
     json_t *trials;       /* evidence for its rank, as triage/evidence/trials.h describes it; or NULL */
     json_t *stored_flags; /* as in the database, where `target` has left some out; else NULL */
 } Case;
@@ -54,8 +55,12 @@ json_t *case_to_json(const Case *one);
 Case *case_from_json(const json_t *json);
 /* Just the fields that outcome_symptom() reads, borrowed. */
 Outcome case_outcome(const Case *one);
-/* The IR under its RUN line, and a line that names its oracle unless that is `compile`. */
+/* The IR under its RUN line, a line that names its oracle unless that is `compile`, and its witness's inputs.
+ */
 char *case_file_text(const Case *one);
+
+/* The witness that those lines give, with just its inputs; or NULL. */
+json_t *case_read_witness(const char *text);
 
 /* What one LLVM does with a finding's best case. */
 typedef struct {

@@ -50,17 +50,18 @@ bool findings_add_case(Store *store, const Case *one, const char *campaign, bool
                      json_pack("{s:s, s:s, s:i, s:I}", "id", one->id, "cause", cause, "verdict",
                                (int)one->verdict, "now", now()),
                      error) &&
-           sql_write(store,
-                     "INSERT INTO cases VALUES (:id, :llvm, :llc_args, :types, :target, :title, :kind,"
-                     "  :signature, :message, :pass, :log, :backtrace, :operation, :ir, :size, :flaky,"
-                     "  :verdict, :needs, :evidence, :fallback, :oracle, :site, :trials) "
-                     "ON CONFLICT DO UPDATE SET (site, target, title, message, pass, log, backtrace, ir,"
-                     "  size, flaky, verdict, needs, evidence, fallback, operation, signature, kind, oracle,"
-                     "  trials) = (:site, :target, :title, :message, :pass, :log, :backtrace, :ir, :size,"
-                     "  :flaky, :verdict, :needs, :evidence, :fallback, :operation, :signature, :kind,"
-                     "  :oracle, coalesce(:trials, iif(ir = :ir, trials, NULL))) "
-                     "WHERE (excluded.rank, excluded.ir, :trials ISNULL) < (rank, ir, trials ISNULL)",
-                     case_to_json(one), error) &&
+           sql_write(
+               store,
+               "INSERT INTO cases VALUES (:id, :llvm, :llc_args, :types, :target, :title, :kind,"
+               "  :signature, :message, :pass, :log, :backtrace, :operation, :ir, :size, :flaky,"
+               "  :verdict, :needs, :evidence, :fallback, :oracle, :site, :trials, :witness) "
+               "ON CONFLICT DO UPDATE SET (site, target, title, message, pass, log, backtrace, ir,"
+               "  size, flaky, verdict, needs, evidence, fallback, operation, signature, kind, oracle,"
+               " witness, trials) = (:site, :target, :title, :message, :pass, :log, :backtrace, :ir, :size,"
+               "  :flaky, :verdict, :needs, :evidence, :fallback, :operation, :signature, :kind,"
+               " :oracle, :witness, coalesce(:trials, iif(ir = :ir, trials, NULL))) "
+               "WHERE (excluded.rank, excluded.ir, :trials ISNULL) < (rank, ir, trials ISNULL)",
+               case_to_json(one), error) &&
            sql_write(store, "REPLACE INTO sightings VALUES (:id, :llvm, :now)",
                      json_pack("{s:s, s:s, s:I}", "id", one->id, "llvm", one->llvm, "now", now()), error) &&
            findings_add_count(store, one->id, 1, campaign, error) &&
@@ -94,7 +95,7 @@ bool findings_set_result(Store *store, const char *id, const char *version, Fail
 bool findings_update_case(Store *store, const Case *one, GError **error)
 {
     return sql_write(store,
-                     "UPDATE cases SET (fallback, trials) = (:fallback, :trials) "
+                     "UPDATE cases SET (fallback, trials, witness) = (:fallback, :trials, :witness) "
                      "WHERE (finding, llvm, llc_args, types) = (:id, :llvm, :llc_args, :types)",
                      case_to_json(one), error);
 }
@@ -246,7 +247,8 @@ static GPtrArray *load(Store *store, const char *id, const char *cause, GError *
             ? sql_read(store,
                        "SELECT finding AS id, llc_args AS llc_args_json, needs AS needs_json, llvm, types,"
                        "  target, title, kind, signature, message, oracle, site, trials AS trials_json,"
-                       "  pass, log, backtrace, operation, ir, size, flaky, verdict, evidence, fallback "
+                       " witness AS witness_json, pass, log, backtrace, operation, ir, size, flaky, verdict,"
+                       " evidence, fallback "
                        "FROM cases WHERE finding IN " CHOSEN " ORDER BY rank, llvm DESC, ir, llc_args, types",
                        json_incref(values), error)
             : NULL;

@@ -47,14 +47,15 @@ static const struct {
      "REPLACE INTO cases "
      "SELECT :finding, :llvm, :llc_args, :types, :target, :title, :kind, :signature, :message, :pass, :log,"
      "  :backtrace, :operation, :ir, :size, :flaky, :verdict, :needs, :evidence, :fallback,"
-     "  :oracle, :site, :trials "
+     " :oracle, :site, :trials, :witness "
      "WHERE NOT EXISTS (SELECT 1 FROM cases"
      "  WHERE (finding, llvm, llc_args, types) = (:finding, :llvm, :llc_args, :types)"
      "  AND (rank, ir, fallback IS NULL, trials IS NULL, json_array(trials, fallback, target, title, kind, signature, message,"
-     "       pass, log, backtrace, operation, verdict, needs, evidence, oracle, site))"
+     "       pass, log, backtrace, operation, verdict, needs, evidence, oracle, site, witness))"
      "  <= (:rank, :ir, :fallback IS NULL, :trials IS NULL,"
      "      json_array(:trials, :fallback, :target, :title, :kind, :signature,"
-     "      :message, :pass, :log, :backtrace, :operation, :verdict, :needs, :evidence, :oracle, :site)))"},
+     "      :message, :pass, :log, :backtrace, :operation, :verdict, :needs, :evidence, :oracle, :site,"
+" :witness)))"},
     {"SELECT * FROM examples", SQL_ADD_EXAMPLE(":finding")},
 
     {"SELECT * FROM counts",

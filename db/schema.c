@@ -100,7 +100,8 @@ const char *const schema_steps[] = {
     "CREATE INDEX findings_by_cause ON findings (cause);\n"
     "CREATE TABLE cause_marks (\n"
     "  key TEXT PRIMARY KEY, marked INTEGER NOT NULL, state TEXT NOT NULL, fixed_in TEXT);\n"
-    "ALTER TABLE cases ADD COLUMN trials TEXT;\n",
+    "ALTER TABLE cases ADD COLUMN trials TEXT;\n"
+    "ALTER TABLE cases ADD COLUMN witness TEXT;\n",
 };
 
 const size_t schema_version = sizeof schema_steps / sizeof schema_steps[0];

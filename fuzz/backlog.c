@@ -90,9 +90,9 @@ static Rank rank_of(Backlog *backlog, const Failure *failure)
     g_autofree char *telling = identity_fold_key(target, failure->outcome);
     g_autofree char *symptom = symptom_of(failure);
     const char *subject = telling || !lone ? "" : family ? family->name : lone->operation;
-    if (g_hash_table_add(
-            backlog->seen,
-            g_strjoin(" ", symptom, subject, is_wrong && lone ? instruction_type_class(lone) : NULL, NULL))) {
+    if (g_hash_table_add(backlog->seen,
+                         g_strjoin(" ", symptom, subject,
+                                   is_wrong && lone ? program_type_class(failure->program) : NULL, NULL))) {
         return RANK_NEW;
     }
     return lone ? RANK_FURTHER : is_wrong ? RANK_WRONG_COMBINATION : RANK_COMBINATION;

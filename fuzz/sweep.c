@@ -9,6 +9,7 @@
 #include "triage/batch/bundled.h"
 #include "triage/investigate.h"
 #include "triage/judge/feature_search.h"
+#include "values/subject.h"
 
 #include <fnmatch.h>
 
@@ -60,7 +61,9 @@ bool sweep_selects(const SweepPlan *plan, const char *operation)
 
 static void divide(Sweep *sweep, const FuzzTarget *fuzz_target)
 {
-    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(fuzz_target->catalogue);
+    /* Odd types seldom fail to compile, but are often compiled wrongly. */
+    g_autoptr(GPtrArray) forms =
+        catalogue_sweep_forms(fuzz_target->catalogue, fuzz_target->oracles & oracle_bit(ORACLE_VALUES));
     GPtrArray *open = NULL;
     for (guint i = 0; i < forms->len; i++) {
         const Form *form = forms->pdata[i];
@@ -121,6 +124,7 @@ static json_t *make_row(const SweepPlan *plan, const FuzzTarget *fuzz_target, In
     shown.kind = failure ? failure->kind : KIND_OK;
     shown.oracle = failure ? (char *)failure->oracle : NULL;
     shown.message = failure ? failure->message : NULL;
+    shown.witness = failure ? failure->witness : NULL;
     json_t *row = fields_of_case(&shown);
     json_t *operand_types = json_array();
     const Function *function = PROGRAM_FUNCTION(program, 0);
@@ -173,9 +177,14 @@ static json_t *sweep_chunk(const SweepPlan *plan, const Chunk *chunk, Investigat
     json_t *cases = json_array();
     for (guint i = 0; i < programs->len; i++) {
         const Outcome *failure = failures->pdata[i];
-        if (!failure || failure->kind != KIND_INVALID) {
-            json_array_append_new(
-                rows, make_row(plan, fuzz_target, investigator, programs->pdata[i], failure, cases));
+        bool is_unchecked = failure && oracle_gave_no_answer(failure);
+        if (!failure || failure->kind != KIND_INVALID || is_unchecked) {
+            json_t *row = make_row(plan, fuzz_target, investigator, programs->pdata[i],
+                                   is_unchecked ? NULL : failure, cases);
+            if (is_unchecked) {
+                json_object_set_new(row, "unchecked", json_text(failure->message));
+            }
+            json_array_append_new(rows, row);
         }
     }
     return json_pack("{s:o, s:o}", "rows", rows, "cases", cases);
@@ -241,7 +250,7 @@ static bool on_event(const json_t *event, bool *share, void *context, GError **e
 
 static bool has_operation(const FuzzTarget *fuzz_target, const char *glob)
 {
-    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(fuzz_target->catalogue);
+    g_autoptr(GPtrArray) forms = catalogue_sweep_forms(fuzz_target->catalogue, false);
     const GPtrArray *intrinsics = catalogue_intrinsics(fuzz_target->catalogue);
     for (guint i = 0; i < forms->len + intrinsics->len; i++) {
         const char *name = i < forms->len ? ((Form *)forms->pdata[i])->operation

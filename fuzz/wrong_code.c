@@ -3,6 +3,7 @@
 #include "fuzz/untried.h"
 #include "generator/generator.h"
 #include "generator/random.h"
+#include "triage/oracle/values.h"
 #include "values/compare.h"
 #include "values/execute/executor.h"
 
@@ -95,13 +96,8 @@ guint wrong_code_step(WrongCodeSearch *search, const RunConfig *config, guint li
     }
     write_functions(generator, MIN(limit, BATCH), programs);
 
-    g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
-    for (guint i = 0; i < programs->len; i++) {
-        Subject subject = {programs->pdata[i]};
-        g_array_append_val(subjects, subject);
-    }
     g_autoptr(GPtrArray) outcomes =
-        compare_subjects(&request, subjects, tries_operations ? OPERATION_INPUTS : INPUTS);
+        values_examine_each(&request, programs, tries_operations ? OPERATION_INPUTS : INPUTS);
     for (guint i = 0; i < programs->len; i++) {
         const Outcome *outcome = outcomes->pdata[i];
         if (outcome->kind == KIND_OK) {

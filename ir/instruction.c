@@ -30,7 +30,7 @@ typedef struct {
 static const char *skip_value(const char *at)
 {
     if (!g_ascii_isalpha(*at)) {
-        return *at && strchr("%@<[{-0123456789", *at) ? syntax_skip_term(at) : NULL;
+        return *at && strchr("%@<[{+-0123456789", *at) ? syntax_skip_term(at) : NULL;
     }
     if (at[1] == '"' || g_str_has_prefix(at + 1, "0x") || syntax_is_among(at, literals) ||
         syntax_is_word(at, "blockaddress")) {
@@ -503,32 +503,4 @@ char *instruction_shape(const Instruction *instruction)
     return g_string_free(g_string_append_len(shape, instruction->text + copied,
                                              (gssize)(instruction_code_length(instruction) - copied)),
                          FALSE);
-}
-
-static bool is_bfloat(const Type *type)
-{
-    return type->scalar == type_of("bfloat");
-}
-
-static bool is_half(const Type *type)
-{
-    return type->scalar == type_of("half");
-}
-
-static bool is_boolean(const Type *type)
-{
-    return type->scalar->bits == 1;
-}
-
-const char *instruction_type_class(const Instruction *instruction)
-{
-    bool needs_booleans =
-        instruction->predicate || instruction_is(instruction, "select") || instruction->callee;
-    return instruction_has_type(instruction, type_has_odd_width)              ? "odd widths"
-           : instruction_has_type(instruction, is_boolean) && !needs_booleans ? "i1"
-           : instruction_has_type(instruction, is_bfloat)                     ? "bfloat"
-           : instruction_has_type(instruction, is_half)                       ? "half"
-           : instruction_has_type(instruction, type_is_wide)                  ? "wide types"
-           : instruction_has_type(instruction, type_is_vector)                ? "vectors"
-                                                                              : "";
 }

@@ -97,5 +97,3 @@ bool instruction_stands_alone(const Instruction *instruction);
 const char *instruction_types(const Instruction *instruction);
 /* Its text without the name, the metadata and the operands that are not fixed: equal for like operations. */
 char *instruction_shape(const Instruction *instruction);
-/* The trait of its types that back ends treat most apart, such as "bfloat" or "odd widths"; or "". */
-const char *instruction_type_class(const Instruction *instruction);

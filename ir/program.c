@@ -124,6 +124,22 @@ Instruction *block_terminator(const Block *block)
     return BLOCK_INSTRUCTION(block, block->instructions->len - 1);
 }
 
+Function *program_add_copy(Program *program, const Function *from)
+{
+    Function *to = program_add_function(program, from->name);
+    *to = (Function){from->prefix,      from->result, from->name, to->parameters,
+                     from->is_variadic, from->suffix, to->blocks};
+    g_array_append_vals(to->parameters, from->parameters->data, from->parameters->len);
+    for (guint b = 0; b < from->blocks->len; b++) {
+        const Block *block = FUNCTION_BLOCK(from, b);
+        GPtrArray *instructions = function_insert_block(to, b, block->label)->instructions;
+        for (guint i = 0; i < block->instructions->len; i++) {
+            g_ptr_array_add(instructions, instruction_ref(BLOCK_INSTRUCTION(block, i)));
+        }
+    }
+    return to;
+}
+
 Program *program_copy(const Program *program)
 {
     Program *copy = program_new();
@@ -131,18 +147,7 @@ Program *program_copy(const Program *program)
         program_add_entity(copy, program->entities->pdata[i]);
     }
     for (guint f = 0; f < program->functions->len; f++) {
-        const Function *from = PROGRAM_FUNCTION(program, f);
-        Function *to = program_add_function(copy, from->name);
-        *to = (Function){from->prefix,      from->result, from->name, to->parameters,
-                         from->is_variadic, from->suffix, to->blocks};
-        g_array_append_vals(to->parameters, from->parameters->data, from->parameters->len);
-        for (guint b = 0; b < from->blocks->len; b++) {
-            const Block *block = FUNCTION_BLOCK(from, b);
-            GPtrArray *instructions = function_insert_block(to, b, block->label)->instructions;
-            for (guint i = 0; i < block->instructions->len; i++) {
-                g_ptr_array_add(instructions, instruction_ref(BLOCK_INSTRUCTION(block, i)));
-            }
-        }
+        program_add_copy(copy, PROGRAM_FUNCTION(program, f));
     }
     return copy;
 }
@@ -278,4 +283,44 @@ char *program_text(const Program *program)
 char *program_annotated_text(const Program *program)
 {
     return print_program(program, true);
+}
+
+static bool is_bfloat(const Type *type)
+{
+    return type->scalar == type_of("bfloat");
+}
+
+static bool is_half(const Type *type)
+{
+    return type->scalar == type_of("half");
+}
+
+static bool is_boolean(const Type *type)
+{
+    return type->scalar->bits == 1;
+}
+
+const char *program_type_class(const Program *program)
+{
+    static const struct {
+        bool (*test)(const Type *type);
+        const char *name;
+    } classes[] = {{type_has_odd_width, "odd widths"},
+                   {is_boolean, "i1"},
+                   {is_bfloat, "bfloat"},
+                   {is_half, "half"},
+                   {type_is_wide, "wide types"},
+                   {type_is_vector, "vectors"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++) {
+        for (Place at = {0}; program_next(program, &at);) {
+            /* These have an i1 whatever they work on. */
+            bool needs_boolean =
+                at.instruction->callee || text_has_word("icmp fcmp select br ret", at.instruction->opcode);
+            if (instruction_has_type(at.instruction, classes[i].test) &&
+                !(needs_boolean && classes[i].test == is_boolean)) {
+                return classes[i].name;
+            }
+        }
+    }
+    return "";
 }

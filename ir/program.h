@@ -67,6 +67,7 @@ void program_add_line(Program *program, const char *line);
 void program_remove_entity(Program *program, guint index);
 /* These add to their first argument, which owns the result. */
 Function *program_add_function(Program *program, const char *name);
+Function *program_add_copy(Program *program, const Function *from);
 Block *function_insert_block(Function *function, guint index, const char *label);
 void function_add_parameter(Function *function, const Type *type, const char *attributes, const char *name);
 /* Takes over `instruction`. */
@@ -87,5 +88,7 @@ void place_replace(Program *program, Place *place, const char *text);
 /* Whether the entity names one of the program's own functions. */
 bool program_is_function_mentioned(const Program *program, const Entity *entity);
 bool program_has_typed_pointers(const Program *program);
+/* The trait of its types that back ends treat most apart, such as "bfloat" or "odd widths"; or "". */
+const char *program_type_class(const Program *program);
 /* Debug records do not count. */
 unsigned program_instruction_count(const Program *program);

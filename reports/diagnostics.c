@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "reports/fields.h"
+#include "reports/reproducer.h"
 #include "reports/versions.h"
 
 #include <string.h>
@@ -96,8 +97,9 @@ static void append_cure(GString *text, const Diagnosis *diagnosis, const char *p
             g_str_equal(path, "<stdin>") ? g_strdup("-") : g_strconcat(*path == '-' ? "./" : "", path, NULL);
         g_autofree char *file = text_shell_join((char *[]){name, NULL});
         const char *options = diagnosis->options ? diagnosis->options : "";
-        g_string_append_printf(text, "  %s: triage lower %s%s%s\n  expansion: %s\n", flags ? "or" : "cure",
-                               file, *options ? " " : "", options, one->fallback);
+        g_autofree char *force = reproducer_force_option(one);
+        g_string_append_printf(text, "  %s: triage lower %s%s%s%s\n  expansion: %s\n", flags ? "or" : "cure",
+                               file, force, *options ? " " : "", options, one->fallback);
     }
 }
 

@@ -11,14 +11,20 @@ static json_t *flags_of(const Case *one)
 
 json_t *fields_of_case(const Case *one)
 {
-    return json_pack("{s:o, s:o, s:o, s:s, s:s?, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "target",
-                     target_to_json(&one->target), "operation", json_text(one->operation), "types",
-                     *one->types ? json_pack("[o]", json_text(one->types)) : json_array(), "kind",
-                     kind_name(one->kind), "verdict", verdict_name(one->verdict), "needs",
-                     json_from_strv(one->needs), "message", json_text(one->message), "llc_args",
-                     flags_of(one), "llvm", json_text(one->llvm), "fallback", json_text(one->fallback),
-                     "evidence", json_text(one->evidence), "pass", json_text(one->pass), "oracle",
-                     json_text(one->oracle));
+    json_t *json =
+        json_pack("{s:o, s:o, s:o, s:s, s:s?, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "target",
+                  target_to_json(&one->target), "operation", json_text(one->operation), "types",
+                  *one->types ? json_pack("[o]", json_text(one->types)) : json_array(), "kind",
+                  kind_name(one->kind), "verdict", verdict_name(one->verdict), "needs",
+                  json_from_strv(one->needs), "message", json_text(one->message), "llc_args", flags_of(one),
+                  "llvm", json_text(one->llvm), "fallback", json_text(one->fallback), "evidence",
+                  json_text(one->evidence), "pass", json_text(one->pass), "oracle", json_text(one->oracle));
+    if (one->witness) {
+        json_t *witness = json_copy(one->witness);
+        json_object_del(witness, "trace");
+        json_object_set_new(json, "witness", witness);
+    }
+    return json;
 }
 
 json_t *fields_of_finding(const Finding *finding)

@@ -64,7 +64,8 @@ static void append_warnings(GString *out, const BugReport *report)
     };
     const Result *fix = versions_fix(report->results);
     if (fix) {
-        append_warning(out, "Do not file this: LLVM %s compiles it.", fix->llvm);
+        append_warning(out, "Do not file this: LLVM %s compiles it%s.", fix->llvm,
+                       report->one->witness ? " correctly" : "");
     }
     if (advice[report->one->verdict]) {
         append_warning(out, "%s", advice[report->one->verdict]);
@@ -81,6 +82,16 @@ static void append_warnings(GString *out, const BugReport *report)
     }
 }
 
+static void append_witness(GString *out, const Case *one)
+{
+    g_autofree char *flags = target_command_line(&one->target);
+    const char *assembly = json_get_text(one->witness, "assembly");
+    g_autofree char *session = g_strdup_printf("$ llc %s case.ll -o -\n%s", flags, assembly ? assembly : "");
+    markup_block(out, "console", session, 2 * BLOCK_BYTES);
+    markup_block(g_string_append(out, "Run with these inputs (each lane's bits in hex), it goes wrong:\n\n"),
+                 "", one->log, BLOCK_BYTES);
+}
+
 static void append_reproducer(GString *out, const BugReport *report)
 {
     const Case *one = report->one;
@@ -89,6 +100,7 @@ static void append_reproducer(GString *out, const BugReport *report)
     g_string_append(out, report->did_not_repeat || one->is_flaky ? " once failed"
                          : one->kind == KIND_HANG                ? " hangs"
                          : one->kind == KIND_BAD_OUTPUT          ? " writes invalid output"
+                         : one->kind == KIND_WRONG_CODE          ? " writes wrong code"
                          : kind_is_crash(one->kind)              ? " crashes"
                                                                  : " fails");
     if (strlen(ir) < IR_BYTES / 2) {
@@ -100,6 +112,10 @@ static void append_reproducer(GString *out, const BugReport *report)
         markup_code(g_string_append(out, " on the attached `case.ll`, which is too long to quote ("),
                     command);
         g_string_append(out, "):\n\n");
+    }
+    if (one->witness) {
+        append_witness(out, one);
+        return;
     }
     g_autofree char *flags = target_command_line(&one->target);
     bool is_quoted = !kind_is_silent(one->kind);
@@ -262,7 +278,7 @@ static void append_neighbours(GString *out, const BugReport *report)
     g_auto(GStrv) phrases = g_strv_builder_end(builder);
     g_autofree char *joined = g_strjoinv("; ", phrases);
     if (*joined) {
-        markup_prose(g_string_append(out, "- It compiles "), joined);
+        markup_prose(g_string_append(out, one->witness ? "- It is right " : "- It compiles "), joined);
         g_string_append_c(out, '\n');
     }
     if (json_is_false(json_object_get(one->trials, "x86"))) {
@@ -273,7 +289,7 @@ static void append_neighbours(GString *out, const BugReport *report)
 static void append_facts(GString *out, const BugReport *report)
 {
     const Case *one = report->one;
-    if (one->verdict == VERDICT_BUG) {
+    if (one->verdict == VERDICT_BUG && !one->witness) {
         g_string_append(
             out, one->kind == KIND_BAD_OUTPUT
                      ? "- Expected: valid output, or a diagnostic\n"
@@ -291,13 +307,23 @@ static void append_facts(GString *out, const BugReport *report)
         }
         g_string_append_c(out, '\n');
     }
+    const char *first_pass = json_get_text(one->witness, "first_pass");
+    if (first_pass && *first_pass) {
+        markup_code(
+            g_string_append(out, "- By `-opt-bisect-limit`, the first pass after which it is wrong: "),
+            first_pass);
+        g_string_append_c(out, '\n');
+    } else if (first_pass) {
+        g_string_append(
+            out, "- It is wrong with every optional pass off, so the fault is in lowering or selection\n");
+    }
     append_neighbours(out, report);
     if (!report->relatives) {
         append_extent(out, report);
     }
     /* Why valid IR should compile goes without saying. */
-    if (one->evidence &&
-        (one->verdict != VERDICT_BUG || target_owns_intrinsic(&one->target, one->operation))) {
+    if (one->evidence && (one->verdict != VERDICT_BUG || one->witness ||
+                          target_owns_intrinsic(&one->target, one->operation))) {
         markup_prose(g_string_append(out, "- "), one->evidence);
         g_string_append_c(out, '\n');
     }
@@ -321,10 +347,12 @@ char *markdown_report(const BugReport *report)
                                link);
     }
     if (one->fallback) {
-        g_string_append_printf(
-            out,
-            "As a work-around, `triage lower case.ll -o lowered.ll --llvm %ld` expands the operation.\n\n",
-            strtol(one->llvm, NULL, 10));
+        g_autofree char *force = reproducer_force_option(one);
+        g_autofree char *command = g_strdup_printf("triage lower case.ll -o lowered.ll --llvm %ld%s",
+                                                   strtol(one->llvm, NULL, 10), force);
+        markup_code(g_string_append(out, "As a work-around, "), command);
+        g_string_append_printf(out, " expands the operation%s.\n\n",
+                               one->witness ? ", and the result was run and found right" : "");
     }
     g_string_append_printf(out, "%s isel-triage %s (%s ",
                            report->finding->is_from_module ? "Reduced from a real module by"

@@ -26,10 +26,13 @@ static char *result_of(const json_t *row)
         json_is_object(since)
             ? g_strjoin(" ", "since", json_get_text(since, "cpu"), json_get_text(since, "features"),
                         json_is_true(json_object_get(since, "confirmed")) ? NULL : "(by LLVM alone)", NULL)
-        : needs                          ? text_shell_join(needs)
-        : json_get_text(row, "fallback") ? g_strdup("triage lower cures it")
-        : verdict                        ? g_strdup(json_get_text(row, "kind"))
-                                         : g_strdup("");
+        : needs ? text_shell_join(needs)
+        : json_get_text(row, "fallback")
+            ? g_strdup(json_object_get(row, "witness") ? "wrong-code; lower --force cures it"
+                                                       : "triage lower cures it")
+        : verdict                         ? g_strdup(json_get_text(row, "kind"))
+        : json_get_text(row, "unchecked") ? g_strdup("compiles, but was not checked")
+                                          : g_strdup("");
     return g_strdup_printf("%-14s %-34s", verdict ? verdict : json_get_text(row, "kind"), detail);
 }
 
@@ -78,6 +81,7 @@ static void append_totals(GString *text, const json_t *rows, size_t start, size_
 {
     static const char *const names[] = {"ok", "bug", "gap", "needs-feature", "unsupported", "failing"};
     unsigned counts[G_N_ELEMENTS(names)] = {0};
+    unsigned unchecked = 0;
     for (size_t i = start; i < end; i++) {
         const json_t *row = json_array_get(rows, i);
         const char *name = is_ok(row) ? "ok" : json_get_text(row, "verdict");
@@ -86,9 +90,13 @@ static void append_totals(GString *text, const json_t *rows, size_t start, size_
             k++;
         }
         counts[k]++;
+        unchecked += json_get_text(row, "unchecked") != NULL;
     }
     g_string_append_printf(text, "%s: %zu forms of %u operations: %u ok",
                            target_name(json_array_get(rows, start)), end - start, operations, counts[0]);
+    if (unchecked) {
+        g_string_append_printf(text, " (%u of them only compiled)", unchecked);
+    }
     for (size_t k = 1; k < G_N_ELEMENTS(names); k++) {
         if (counts[k]) {
             g_string_append_printf(text, ", %u %s", counts[k], names[k]);

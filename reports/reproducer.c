@@ -24,6 +24,14 @@ char *reproducer_explorer_link(const Case *one)
                                              : NULL;
 }
 
+char *reproducer_force_option(const Case *one)
+{
+    const char *operation = json_get_text(one->witness, "force");
+    g_autofree char *words =
+        operation ? text_shell_join((char *[]){"--force", (char *)operation, NULL}) : NULL;
+    return g_strconcat(words ? " " : "", words, NULL);
+}
+
 char *reproducer_lit_test(const Case *one)
 {
     g_autofree char *plain_flags = target_command_line(&one->target);

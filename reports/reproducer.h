@@ -7,3 +7,5 @@
 char *reproducer_explorer_link(const Case *one);
 /* A test for llvm/test/CodeGen, which fails until the case compiles. */
 char *reproducer_lit_test(const Case *one);
+/* What `lower` needs to cure wrong code, after a space: " --force frem". Otherwise "". */
+char *reproducer_force_option(const Case *one);

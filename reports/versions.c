@@ -62,13 +62,25 @@ static void append_clause(GString *text, const char *verb, GPtrArray *group, con
     g_ptr_array_set_size(group, 0);
 }
 
+static const char *verb_for(FailureKind kind, const GPtrArray *results)
+{
+    bool is_of_values = false;
+    for (guint i = 0; i < results->len; i++) {
+        is_of_values |= RESULT(results, i)->kind == KIND_WRONG_CODE;
+    }
+    return kind == KIND_WRONG_CODE ? "is wrong on"
+           : kind != KIND_OK       ? "fails on"
+           : is_of_values          ? "is right on"
+                                   : "compiles on";
+}
+
 static void append_run(GString *text, GPtrArray *run, const GPtrArray *results)
 {
     if (run->len && RESULT(run, 0) == versions_fix(results)) {
         g_ptr_array_set_size(run, 1);
         append_clause(text, "fixed in", run, results);
     } else if (run->len) {
-        append_clause(text, RESULT(run, 0)->kind == KIND_OK ? "compiles on" : "fails on", run, results);
+        append_clause(text, verb_for(RESULT(run, 0)->kind, results), run, results);
     }
 }
 
@@ -79,7 +91,8 @@ char *versions_sentence(const GPtrArray *results)
     g_autoptr(GPtrArray) unable = g_ptr_array_new();
     for (guint i = 0; i < results->len; i++) {
         FailureKind kind = RESULT(results, i)->kind;
-        if (kind != KIND_INVALID && run->len && (kind == KIND_OK) != (RESULT(run, 0)->kind == KIND_OK)) {
+        if (kind != KIND_INVALID && run->len &&
+            !g_str_equal(verb_for(kind, results), verb_for(RESULT(run, 0)->kind, results))) {
             append_run(text, run, results);
         }
         g_ptr_array_add(kind == KIND_INVALID ? unable : run, results->pdata[i]);

@@ -10,6 +10,7 @@ Failure *failure_new(const Request *request, const Program *program, const Outco
 {
     Failure failure = {*request, program_copy(program), outcome_copy(outcome)};
     failure.request.flags = 0;
+    failure.request.witness = NULL;
     failure.request.oracles = oracle_bit(outcome->oracle);
     return g_memdup2(&failure, sizeof failure);
 }
@@ -23,17 +24,25 @@ void failure_free(Failure *failure)
     }
 }
 
+Request failure_request(const Failure *failure)
+{
+    Request request = failure->request;
+    request.witness = failure->outcome ? failure->outcome->witness : request.witness;
+    return request;
+}
+
 Outcome *failure_ask(const Failure *failure, const Program *program, CompileFlags flags)
 {
     g_autofree char *text = program_text(program);
-    Request request = failure->request;
+    Request request = failure_request(failure);
     request.flags = flags;
     return oracle_ask(&request, text);
 }
 
 bool failure_try_with(Failure *failure, Request request, const Program *candidate)
 {
-    g_autoptr(Outcome) outcome = failure_ask(&(Failure){request}, candidate, request.flags);
+    g_autoptr(Outcome) outcome =
+        failure_ask(&(Failure){request, NULL, failure->outcome}, candidate, request.flags);
     if (!outcome_same(outcome, failure->outcome)) {
         return false;
     }

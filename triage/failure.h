@@ -15,6 +15,8 @@ Failure *failure_new(const Request *request, const Program *program, const Outco
 void failure_free(Failure *failure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failure, failure_free)
 
+/* With its witness, which lives until the failure changes. */
+Request failure_request(const Failure *failure);
 Outcome *failure_ask(const Failure *failure, const Program *program, CompileFlags flags);
 /* If the candidate fails in the same way, a copy of it becomes the failure's program. */
 bool failure_try(Failure *failure, const Program *candidate, CompileFlags flags);

@@ -1,5 +1,6 @@
 #include "triage/investigate.h"
 #include "base/text.h"
+#include "codegen/assembly.h"
 
 #include "ir/edit.h"
 #include "triage/evidence/trials.h"
@@ -142,6 +143,18 @@ bool investigate_reduce(Failure *failure, ReduceOptions options)
     return reduce_and_confirm(failure, options);
 }
 
+/* With the assembly, and without what only helped the reducer. */
+static json_t *describe_witness(const Failure *failure, const char *ir)
+{
+    json_t *witness = json_deep_copy(failure->outcome->witness);
+    json_object_del(witness, "trace");
+    g_autoptr(Outcome) compiled =
+        compiler_compile(failure->request.compiler, &failure->request.target, ir, COMPILE_ASSEMBLY);
+    g_autofree char *code = assembly_abridge(outcome_text(compiled));
+    json_object_set_new(witness, "assembly", json_text(code));
+    return witness;
+}
+
 Case *investigate_case_of(const Failure *failure, const Culprit *culprit)
 {
     const Outcome *outcome = failure->outcome;
@@ -160,6 +173,7 @@ Case *investigate_case_of(const Failure *failure, const Culprit *culprit)
     one->types = g_strdup(culprit->types);
     one->ir = program_text(failure->program);
     one->size = program_instruction_count(failure->program);
+    one->witness = outcome->witness ? describe_witness(failure, one->ir) : NULL;
     return one;
 }
 
@@ -270,7 +284,9 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
     if (cached) {
         return fold(investigator, failure, repeat(cached));
     }
-    g_autofree char *culprit_key = cache_key(failure, lone->operation);
+    g_autofree char *subject = g_strconcat(
+        lone->operation, failure->outcome->witness ? program_type_class(failure->program) : "", NULL);
+    g_autofree char *culprit_key = cache_key(failure, subject);
     const char *other = g_hash_table_contains(investigator->culprits, culprit_key)
                             ? NULL
                             : known_finding(investigator, failure, lone);
@@ -285,7 +301,8 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
     /* The finding has its reduced and confirmed case. This one, which has failed alone, only adds its types.
      */
     bool is_known = g_hash_table_contains(investigator->culprits, culprit_key);
-    bool needs_confirming = kind_is_crash(failure->outcome->kind) && failure->outcome->kind != KIND_HANG;
+    bool needs_confirming = (kind_is_crash(failure->outcome->kind) && failure->outcome->kind != KIND_HANG) ||
+                            failure->outcome->witness;
     bool is_flaky = is_known ? needs_confirming && !confirm(failure)
                              : !reduce_and_confirm(failure, investigator->options);
     if (is_known && !needs_confirming) {
@@ -323,8 +340,8 @@ Investigation investigate(Investigator *investigator, const Request *request, co
         return repeat(cached);
     }
     /* One symptom may have several causes, so it is looked into again, ever more rarely. A faulting offset
-     * has one. */
-    cached = recall(investigator, failure, "");
+     * has one, and wrong code no symptom to speak of. */
+    cached = failure->outcome->witness ? NULL : recall(investigator, failure, "");
     unsigned hits = cached ? cached->hits + 1 : 0;
     if (cached && (failure->outcome->site || hits < 4 || (hits & (hits - 1)))) {
         return repeat(cached);

@@ -16,6 +16,7 @@ typedef struct {
     char *routine;      /* the name of what the executor calls, with its sigil */
     char *wrapper_text; /* "" if it has none */
     guint piece;
+    const char *last_pass; /* under a limit on passes: the last that ran on its piece. Interned */
 
     /* It has been dealt with once either of these is set. */
     const char *skipped; /* the reason; interned */

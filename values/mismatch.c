@@ -15,11 +15,12 @@ typedef enum {
     FAULT_RESULT,
     FAULT_STORE,
     FAULT_TRAP,
+    FAULT_DENORMAL, /* a wrong result becomes this once all have been seen */
     FAULT_NAN,
     FAULT_NONE,
 } Fault;
 
-static const char *const signatures[] = {WRONG_RESULT, WRONG_STORE, WRONG_TRAP, WRONG_NAN};
+static const char *const signatures[] = {WRONG_RESULT, WRONG_STORE, WRONG_TRAP, WRONG_DENORMAL, WRONG_NAN};
 
 typedef struct {
     Fault fault;
@@ -29,6 +30,9 @@ typedef struct {
     Datum *actual;
     unsigned lane;
     guint offset; /* of a stray store */
+    /* Of all wrong results so far. */
+    bool has_zero_for_denormal;
+    bool has_fault_without_denormal;
 } Mismatch;
 
 static void mismatch_clear(Mismatch *mismatch)
@@ -70,8 +74,39 @@ static bool improve(Mismatch *worst, Fault fault, const Trial *trial)
         return false;
     }
     mismatch_clear(worst);
-    *worst = (Mismatch){fault, trial, cost};
+    *worst = (Mismatch){fault, trial, cost, .has_zero_for_denormal = worst->has_zero_for_denormal,
+                        .has_fault_without_denormal = worst->has_fault_without_denormal};
     return true;
+}
+
+static bool is_tiny(const Format *format, Bits bits)
+{
+    return format->precision &&
+           !bits_count(bits_field(bits, format->precision - 1, format->width - format->precision));
+}
+
+static bool is_denormal(const Format *format, Bits bits)
+{
+    return is_tiny(format, bits) && bits_count(bits_field(bits, 0, format->precision - 1));
+}
+
+/* Code that flushes is wrong only where a denormal goes in or should come out, and then often gives zero. */
+static void note_denormals(const Trial *trial, const Format *format, Bits expected, Bits actual,
+                           Mismatch *worst)
+{
+    /* The least normal number may be a denormal that was rounded up. */
+    bool has_denormal = is_denormal(format, expected) ||
+                        (format->precision && bits_equal(bits_field(expected, 0, format->width - 1),
+                                                         bits_flip((Bits){0}, format->precision - 1)));
+    for (guint i = 0; i < trial->inputs->len; i++) {
+        const Datum *input = trial->inputs->pdata[i];
+        for (unsigned lane = 0; !has_denormal && lane < input->count; lane++) {
+            has_denormal = is_denormal(lane_format(lanes_type(input->type, lane)), input->lanes[lane].bits);
+        }
+    }
+    worst->has_fault_without_denormal |= !has_denormal;
+    worst->has_zero_for_denormal |=
+        has_denormal && (!format->precision || (is_tiny(format, actual) && !is_denormal(format, actual)));
 }
 
 static void check_output(const Trial *trial, const Datum *output, const Lane *actual, Mismatch *worst)
@@ -85,6 +120,9 @@ static void check_output(const Trial *trial, const Datum *output, const Lane *ac
         const Format *format = lane_format(scalar);
         bool is_of_nans = trial->has_signalling_nan || expected->marks & MARK_NAN_BITS ||
                           (number_is_nan(format, expected->bits) && number_is_nan(format, actual[i].bits));
+        if (!is_of_nans) {
+            note_denormals(trial, format, expected->bits, actual[i].bits, worst);
+        }
         if (improve(worst, is_of_nans ? FAULT_NAN : FAULT_RESULT, trial)) {
             worst->expected = g_memdup2(output, sizeof *output + output->count * sizeof(Lane));
             worst->actual = datum_new(NULL, output->type, actual);
@@ -153,7 +191,8 @@ static char *message_for(const Mismatch *mismatch, const char *place, const Rout
         g_string_append_printf(text, ", %s%s ", i ? "" : "for ", input->type->text);
         append_short(text, input, mismatch);
     }
-    return g_string_free(g_string_append(text, inputs->len > MESSAGE_INPUTS ? ", ..." : ""), FALSE);
+    return g_string_free(g_string_append(text, inputs->len > MESSAGE_INPUTS ? ", ... (in hex)" : " (in hex)"),
+                         FALSE);
 }
 
 static char *log_for(const json_t *witness)
@@ -211,6 +250,10 @@ Outcome *mismatch_find(const Candidate *candidate, const Routine *routine)
     }
     if (!worst.trial) {
         return NULL;
+    }
+
+    if (worst.fault == FAULT_RESULT && worst.has_zero_for_denormal && !worst.has_fault_without_denormal) {
+        worst.fault = FAULT_DENORMAL;
     }
     g_autofree char *place = !worst.expected    ? g_strdup("")
                              : is_stray(&worst) ? wrapper_place(candidate->wrapper, worst.offset)

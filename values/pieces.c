@@ -65,7 +65,10 @@ static void compile_range(const Request *request, Candidate *const *candidates, 
     }
     g_autoptr(Outcome) outcome = compile(request, candidates, count, true);
     if (outcome->kind == KIND_OK && outcome->output) {
+        const char *line = g_strrstr(outcome->log, "BISECT: running pass");
+        g_autofree char *pass = line ? text_capture(line, "\\A[^)]*\\) (.*) on ") : NULL;
         for (guint i = 0; i < count; i++) {
+            candidates[i]->last_pass = text_intern(pass);
             candidates[i]->piece = pieces->len;
         }
         g_ptr_array_add(pieces, g_bytes_ref(outcome->output));

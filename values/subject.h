@@ -10,6 +10,7 @@
 #define WRONG_RESULT "wrong result"
 #define WRONG_STORE "stray store"
 #define WRONG_TRAP "trap"
+#define WRONG_DENORMAL "flushed denormal"
 #define WRONG_NAN "wrong NaN" /* only a NaN's bits differ, or it takes a signalling NaN */
 
 typedef struct {
@@ -20,3 +21,9 @@ typedef struct {
     const json_t
         *witness; /* of the failure that it was reduced from, whose values are tried first; or NULL */
 } Subject;
+
+/* Whether the signature names a class of values that is mishandled, whatever the operation. */
+static inline bool wrong_is_of_values(const char *signature)
+{
+    return g_str_equal(signature, WRONG_DENORMAL) || g_str_equal(signature, WRONG_NAN);
+}

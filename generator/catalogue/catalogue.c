@@ -10,7 +10,7 @@
 
 /* Raise it when discovery changes, so that no stale cache is read. */
 enum {
-    CACHE_VERSION = 10
+    CACHE_VERSION = 11
 };
 
 struct Catalogue {
@@ -241,10 +241,10 @@ static int compare_operations(const void *a, const void *b)
     return strcmp((*(Form *const *)a)->operation, (*(Form *const *)b)->operation);
 }
 
-GPtrArray *catalogue_sweep_forms(Catalogue *catalogue)
+GPtrArray *catalogue_sweep_forms(Catalogue *catalogue, bool with_odd)
 {
     GPtrArray *forms = g_ptr_array_new();
-    g_autoptr(GPtrArray) types = dialect_types(&catalogue->dialect, TYPES_SWEEP);
+    g_autoptr(GPtrArray) types = dialect_types(&catalogue->dialect, with_odd ? TYPES_GENERIC : TYPES_SWEEP);
     g_autoptr(GPtrArray) odd = dialect_types(&catalogue->dialect, TYPES_GENERIC);
     g_ptr_array_add(types, (gpointer)type_of("{ i32, float }"));
     g_ptr_array_add(types, (gpointer)type_of("[2 x float]"));
@@ -253,7 +253,9 @@ GPtrArray *catalogue_sweep_forms(Catalogue *catalogue)
         g_ptr_array_remove(odd, types->pdata[i]);
         const GPtrArray *listed = catalogue_instruction_forms(catalogue, types->pdata[i]);
         for (guint f = 0; f < listed->len; f++) {
-            if (!((Form *)listed->pdata[f])->is_odd) {
+            const Form *form = listed->pdata[f];
+            /* Of the odd forms, only conversions to odd widths are another operation to the back end. */
+            if (!form->is_odd || (with_odd && form->operands->len == 1 && !type_is_vector(form->result))) {
                 g_ptr_array_add(forms, listed->pdata[f]);
             }
         }

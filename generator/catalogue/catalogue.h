@@ -38,8 +38,9 @@ const GPtrArray *catalogue_intrinsic_forms(const Catalogue *catalogue, const Typ
  */
 const Form *catalogue_find_form(Catalogue *catalogue, const char *operation, const Type *result,
                                 const Type *const *operands, unsigned count);
-/* What the sweep tries, with the forms of one operation together. The caller frees the array only. */
-GPtrArray *catalogue_sweep_forms(Catalogue *catalogue);
+/* What the sweep tries, perhaps on odd widths and lengths too, with the forms of one operation together. The
+ * caller frees the array only. */
+GPtrArray *catalogue_sweep_forms(Catalogue *catalogue, bool with_odd);
 /* Those of generic operations, on odd types too. Likewise. */
 GPtrArray *catalogue_generic_forms(Catalogue *catalogue);
 /* The forms of the target's own intrinsics. Likewise. */

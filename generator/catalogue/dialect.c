@@ -12,7 +12,7 @@ static const char sweep_types[] =
     "<4 x i1>,<4 x i8>,<4 x i16>,<4 x i32>,<4 x half>,<4 x bfloat>,<4 x float>,<4 x double>,"
     "<3 x i32>,<3 x half>,<3 x float>,<8 x i16>,<8 x half>,<8 x float>,<16 x i8>,<1 x i32>,<1 x float>";
 static const char odd_types[] =
-    "i4,i24,i33,i65,<1 x i64>,<1 x double>,<2 x fp128>,<3 x i8>,<3 x i16>,<3 x bfloat>,"
+    "i4,i12,i24,i33,i65,<8 x bfloat>,<1 x i64>,<1 x double>,<2 x fp128>,<3 x i8>,<3 x i16>,<3 x bfloat>,"
     "<4 x i64>,<5 x i32>,<5 x float>,<6 x half>,<8 x i1>,<8 x i8>,<8 x i32>,<16 x i1>";
 static const char register_types[] = "i32,float,i64,half,i16,double,<4 x float>,<4 x i32>,<2 x half>,<2 x "
                                      "i32>,<2 x float>,<4 x half>,<2 x i16>,"

@@ -50,10 +50,11 @@ function detailPage(item) {
       facts(item, finding),
       codeBlock("case.ll", finding.ir),
       codeBlock("Command", `llc ${finding.flags} case.ll`),
-      codeBlock("Output", finding.log || finding.message),
+      finding.witness?.assembly && codeBlock("Assembly", finding.witness.assembly),
+      codeBlock(finding.witness ? "Witness" : "Output", finding.log || finding.message),
       finding.backtrace && codeBlock("Backtrace", finding.backtrace),
       finding.clang && codeBlock("case.c", `// ${finding.clang.command}\n${finding.clang.source}`),
-      finding.fallback && codeBlock("Work-around", "triage lower case.ll -o lowered.ll"),
+      finding.fallback && codeBlock("Work-around", `triage lower case.ll -o lowered.ll${finding.witness?.force ? ` --force '${finding.witness.force}'` : ""}`),
       item.members && [element("h3", {}, counted(item.members.length, "finding")), rowList(item.members, choices)],
     ],
   };

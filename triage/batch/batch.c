@@ -1,6 +1,7 @@
 #include "triage/batch/batch.h"
 
 #include "ir/syntax.h"
+#include "triage/oracle/values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -232,7 +233,7 @@ bool batch_keep_failure(const BatchResult *result, void *outcomes)
     return true;
 }
 
-void batch_compile(const BatchPlan *plan, const GPtrArray *programs)
+static void compile_rounds(const BatchPlan *plan, const GPtrArray *programs)
 {
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < programs->len; i++) {
@@ -244,5 +245,72 @@ void batch_compile(const BatchPlan *plan, const GPtrArray *programs)
         if (!run_round(plan, programs, current, width, pending)) {
             return;
         }
+    }
+}
+
+typedef struct {
+    const BatchPlan *plan;
+    GArray *passed; /* positions of the programs */
+    bool is_stopped;
+} Sieve;
+
+static bool keep_success(const BatchResult *result, void *context)
+{
+    Sieve *sieve = context;
+    if (result->failure) {
+        sieve->is_stopped = !sieve->plan->callback(result, sieve->plan->context);
+    } else {
+        g_array_append_val(sieve->passed, result->index);
+    }
+    return !sieve->is_stopped;
+}
+
+/* Three operands have many more combinations, and a rounding error may show on few of them. */
+static bool needs_many_inputs(const Program *program)
+{
+    const Instruction *first = FIRST_INSTRUCTION(program);
+    return first->callee && first->operand_count == 3 && first->type && first->type->kind == TYPE_FLOAT;
+}
+
+/* An executor answers for every program in one run, so nothing has to be halved. */
+static void run_each(const BatchPlan *plan, const GPtrArray *programs, const GArray *indices)
+{
+    for (int is_hard = 0; is_hard <= 1; is_hard++) {
+        g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+        g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(guint));
+        for (guint i = 0; i < indices->len; i++) {
+            if (needs_many_inputs(programs->pdata[g_array_index(indices, guint, i)]) == is_hard) {
+                g_ptr_array_add(chosen, programs->pdata[g_array_index(indices, guint, i)]);
+                g_array_append_val(positions, g_array_index(indices, guint, i));
+            }
+        }
+        g_autoptr(GPtrArray) outcomes =
+            chosen->len ? values_examine_each(&plan->request, chosen,
+                                              is_hard && !plan->request.witness ? VALUES_MANY_INPUTS : 0)
+                        : NULL;
+        for (guint i = 0; i < chosen->len; i++) {
+            const Outcome *outcome = outcomes->pdata[i];
+            if (!plan->callback(&(BatchResult){g_array_index(positions, guint, i),
+                                               outcome->kind == KIND_OK ? NULL : outcome},
+                                plan->context)) {
+                return;
+            }
+        }
+    }
+}
+
+void batch_compile(const BatchPlan *plan, const GPtrArray *programs)
+{
+    if (!(plan->request.oracles & oracle_bit(ORACLE_VALUES))) {
+        compile_rounds(plan, programs);
+        return;
+    }
+    g_autoptr(GArray) passed = g_array_new(FALSE, FALSE, sizeof(guint));
+    Sieve sieve = {plan, passed};
+    BatchPlan others = {plan->request, plan->first_width, keep_success, &sieve};
+    others.request.oracles &= ~oracle_bit(ORACLE_VALUES);
+    compile_rounds(&others, programs);
+    if (!sieve.is_stopped) {
+        run_each(plan, programs, passed);
     }
 }

@@ -1,5 +1,8 @@
 #include "triage/batch/bundled.h"
 
+#include "triage/oracle/oracle.h"
+#include "values/subject.h"
+
 #include "base/text.h"
 #include "generator/mutate/bundle.h"
 
@@ -204,8 +207,10 @@ void bundled_compile(const BundledPlan *plan, const GPtrArray *programs)
 {
     const Target *target = &plan->batch.request.target;
     /* A bundle's coverage needs owners. */
-    bool bundles = !(plan->batch.request.flags & COMPILE_COVERAGE) ||
-                   compiler_locates_coverage(plan->batch.request.compiler, target);
+    bool has_owners = !(plan->batch.request.flags & COMPILE_COVERAGE) ||
+                      compiler_locates_coverage(plan->batch.request.compiler, target);
+    /* One member's undefined behaviour would leave the others' values unchecked. */
+    bool bundles = has_owners && !(plan->batch.request.oracles & oracle_bit(ORACLE_VALUES));
     bool screens = bundles && target_backend(target)->has_costly_functions && !target->flags;
     bool is_safe =
         bundles && plan->failure_rate * TYPICAL_MEMBERS < 1 && !(screens && plan->choose_next_step);

@@ -343,11 +343,8 @@ static bool examine(Search *search, const Program *unit, Failure *known)
 /* The function with what it mentions. It shares the module's instructions. */
 static Program *function_alone(const Program *module, Function *function)
 {
-    Program view = {g_ptr_array_new(), NULL, g_ptr_array_new()};
-    g_ptr_array_add(view.functions, function);
-    Program *unit = program_copy(&view);
-    g_ptr_array_unref(view.entities);
-    g_ptr_array_unref(view.functions);
+    Program *unit = program_new();
+    program_add_copy(unit, function);
     g_autoptr(GString) text = g_string_new(NULL);
     function_print(function, text);
     edit_import(unit, module, text->str);

@@ -6,8 +6,10 @@
 #include "ir/simplify.h"
 #include "triage/check/all_failures.h"
 #include "triage/check/locate.h"
+#include "triage/check/wrong_functions.h"
 #include "triage/investigate.h"
 #include "triage/oracle/oracle.h"
+#include "values/subject.h"
 
 static const ReduceOptions reduce_options = {.max_attempts = 2000};
 
@@ -106,8 +108,9 @@ static Program *without_debug_information(Compiler *compiler, const Source *sour
     return outcome->kind == KIND_OK ? program_parse(outcome_text(outcome)) : program_copy(full);
 }
 
-static void explain(Request request, const Source *source, const Outcome *outcome, GPtrArray *diagnoses,
-                    char **remark)
+/* Returns NULL, or for a module that compiles, why none of it can be run. */
+static char *explain(Request request, const Source *source, const Outcome *outcome, GPtrArray *diagnoses,
+                     char **remark)
 {
     Compiler *compiler = request.compiler;
 
@@ -115,31 +118,48 @@ static void explain(Request request, const Source *source, const Outcome *outcom
     g_autoptr(Program) full = program_parse(source->text);
     g_autoptr(Program) bare = without_debug_information(compiler, source, full);
     /* The search compiles the module many times, and how long a table is hardly ever matters. */
-    simplify_shorten_data(bare);
+    if (outcome->kind != KIND_OK) {
+        simplify_shorten_data(bare);
+    }
     g_autoptr(Investigator) investigator = investigator_new(compiler, reduce_options);
     g_autoptr(Locator) locator = locator_new(compiler, source, full, bare);
     g_autoptr(GHashTable) by_text = text_table_new(NULL);
     g_autoptr(GHashTable) by_case = text_table_new(NULL);
     g_autoptr(GHashTable) placed = text_table_new(NULL);
     Checker checker = {request, investigator, locator, by_text, by_case, placed, diagnoses, remark};
-    find_failures(&checker, full, bare, outcome);
+    char *obstacle = NULL;
+    if (outcome->kind == KIND_OK) {
+        *remark = wrong_functions_find(&request, bare, on_fault, &checker, &obstacle);
+    } else {
+        find_failures(&checker, full, bare, outcome);
+    }
+    return obstacle;
 }
 
 GPtrArray *diagnose(const Request *request, const Source *source, char **remark, GError **error)
 {
     g_autoptr(GPtrArray) diagnoses = diagnostics_new();
     g_autoptr(GBytes) module = source_module(source);
-    g_autoptr(Outcome) outcome = oracle_ask_bytes(request, module);
-    if (kind_is_failure(outcome->kind)) {
-        explain(*request, source, outcome, diagnoses, remark);
+    /* Only what passes the other oracles is run, function by function. */
+    Request others = *request;
+    others.oracles &= ~oracle_bit(ORACLE_VALUES);
+    g_autoptr(Outcome) outcome = oracle_ask_bytes(&others, module);
+    bool runs = others.oracles != request->oracles;
+    g_autofree char *obstacle = NULL;
+    if (kind_is_failure(outcome->kind) || (outcome->kind == KIND_OK && runs)) {
+        obstacle = explain(outcome->kind == KIND_OK ? *request : others, source, outcome, diagnoses, remark);
+    }
+    if (kind_is_failure(outcome->kind) && runs && !*remark) {
+        *remark = g_strdup("nothing is run until these are mended");
     }
     if (!compiler_is_sound(request->compiler, error)) {
         return NULL;
     }
-    if (outcome->kind == KIND_INVALID) {
-        bool is_unchecked = oracle_gave_no_answer(outcome);
+    if (outcome->kind == KIND_INVALID || obstacle) {
+        bool is_unchecked = obstacle || oracle_gave_no_answer(outcome);
         g_set_error(error, TRIAGE_ERROR, is_unchecked ? ERROR_UNCHECKED : ERROR_FAILED, "%s: %s%s",
-                    source->path, is_unchecked ? "compiles, but " : "", outcome->message);
+                    source->path, is_unchecked ? "compiles, but " : "",
+                    obstacle ? obstacle : outcome->message);
         return NULL;
     }
     return g_steal_pointer(&diagnoses);

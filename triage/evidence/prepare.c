@@ -4,9 +4,11 @@
 #include "codegen/signature.h"
 #include "ir/family.h"
 #include "ir/natural.h"
+#include "triage/evidence/first_pass.h"
 #include "triage/evidence/trials.h"
 #include "triage/evidence/variants.h"
 #include "triage/investigate.h"
+#include "triage/lower/verify.h"
 #include "triage/versions/try_case.h"
 
 enum {
@@ -82,7 +84,11 @@ static void reduce_again(Case *one, Failure *failure, bool is_of_cause)
     reduced->verdict = one->verdict;
     reduced->id = g_steal_pointer(&one->id);
     reduced->evidence = g_steal_pointer(&one->evidence);
-    reduced->fallback = g_steal_pointer(&one->fallback);
+    if (reduced->witness) {
+        verify_fill_fallback(&failure->request, reduced);
+    } else {
+        reduced->fallback = g_steal_pointer(&one->fallback);
+    }
     Case old = *one;
     *one = *reduced;
     *reduced = old;
@@ -193,6 +199,7 @@ bool prepare_evidence(BugReport *report, Compiler *own, const GPtrArray *compile
         report->variants =
             variants_that_compile(&(Failure){oracle_request_for(own, one), program}, &has_other_types);
         report->is_of_any_type = !has_other_types && text_has_word("i32 float ptr", one->types);
+        first_pass_find(own, one);
         trials_try_neighbours(own, one);
         trials_try_clang(one);
     }

@@ -5,6 +5,7 @@
 #include "codegen/target/machine.h"
 #include "ir/program.h"
 #include "triage/evidence/clang.h"
+#include "triage/evidence/first_pass.h"
 #include "triage/judge/rank.h"
 #include "triage/versions/try_case.h"
 
@@ -125,6 +126,7 @@ void trials_run(Trials *trials, Compiler *compiler, Case *one)
     g_hash_table_insert(trials->scores, g_strdup(one->id), GINT_TO_POINTER(score));
     trials_try_neighbours(compiler, one);
     if (rank_is_promising(rank_case(one))) {
+        first_pass_find(compiler, one);
         trials_try_clang(one);
         try_versions(trials, one);
     }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "codegen/module.h"
 #include "codegen/target/machine.h"
+#include "db/finding.h"
 #include "ir/scan.h"
 #include "ir/simplify.h"
 #include "ir/syntax.h"
@@ -28,6 +29,7 @@ Source *source_open(const char *path, GError **error)
     }
     Source *source = g_new0(Source, 1);
     *source = (Source){g_strdup(g_str_equal(path, "-") ? "<stdin>" : path), bytes};
+    source->witness = case_read_witness(source_own_text(source));
     return source;
 }
 
@@ -37,6 +39,7 @@ void source_free(Source *source)
         g_free(source->path);
         g_bytes_unref(source->bytes);
         g_free(source->text);
+        json_decref(source->witness);
         g_free(source);
     }
 }
@@ -72,6 +75,7 @@ bool source_request(const Source *source, Compiler *compiler, const char *chosen
     g_autofree char *own = text_capture(source_own_text(source), "^; ORACLE +(.*\\S)");
     *request = compiler_request(compiler, &source->target);
     request->flags = COMPILE_FRESH;
+    request->witness = source->witness;
     if (!oracle_choose(chosen ? chosen : own ? own : "none", request, error)) {
         g_prefix_error(error, "%s: ", source->path);
         return false;
@@ -163,7 +167,8 @@ static bool take_attributes(Source *source, Compiler *compiler, const char *text
 bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error)
 {
     bool is_bitcode = file_is_bitcode(raw_text(source));
-    *source = (Source){source->path, source->bytes, .text = source->text, .run_index = source->run_index};
+    *source = (Source){source->path, source->bytes, .text = source->text, .witness = source->witness,
+                       .run_index = source->run_index};
     if (is_bitcode && !read_through_llvm(source, compiler, NULL, error)) {
         return false;
     }

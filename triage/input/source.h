@@ -9,6 +9,7 @@ typedef struct {
     GBytes *bytes;
     Target target;
     char *text;           /* as LLVM prints it, annotated; NULL until source_read() */
+    json_t *witness;      /* from its `; INPUT` lines, or NULL */
     unsigned run_index;   /* which of its llc commands to take; the caller's to set */
     unsigned run_lines;   /* how many there are; 0 if the target does not come from one */
     const char *own_cpus; /* those that its functions name and are compiled for, interned; or NULL */

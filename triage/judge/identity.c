@@ -5,6 +5,7 @@
 #include "codegen/signature.h"
 #include "generator/build/extract.h"
 #include "ir/resize.h"
+#include "values/subject.h"
 
 #include <string.h>
 
@@ -97,7 +98,7 @@ static GPtrArray *sorted_operations(const Program *program)
 
 static bool names_nothing(FailureKind kind, const char *signature)
 {
-    return kind_is_silent(kind) ||
+    return kind_is_silent(kind) || (kind == KIND_WRONG_CODE && !wrong_is_of_values(signature)) ||
            text_matches(signature, "know how to|^unsupported lib|^Undefined external|^Broken "
                                    "function|^unable to translate.*call|^A call to built-in");
 }
@@ -154,10 +155,12 @@ char *identity_id(const Failure *failure, const Culprit *culprit)
                        : names_nothing(outcome->kind, outcome->signature) ? combination
                        : objection                                        ? objection
                                                                           : "";
+    /* With no message to go by, wrong code on unlike types is taken for unlike faults. */
+    const char *types = outcome->kind == KIND_WRONG_CODE ? program_type_class(failure->program) : "";
     g_autofree char *key = g_strdup_printf(
-        "%d\n%s\n%s\n%s\n%s\n%s", SIGNATURE_SCHEME, target_backend(&failure->request.target)->name,
+        "%d\n%s\n%s\n%s\n%s\n%s%s", SIGNATURE_SCHEME, target_backend(&failure->request.target)->name,
         target_uses_global_isel(&failure->request.target) ? "global" : "dag", kind_name(outcome->kind),
-        outcome->signature, what);
+        outcome->signature, what, types);
     return hash_key(key);
 }
 
@@ -281,6 +284,10 @@ static char *describe(const Outcome *outcome, const char *subject, bool is_combi
         }
         return node || outcome->kind == KIND_CANNOT_SELECT ? g_strdup_printf("%s %s", verb, subject)
                                                            : g_strdup_printf("%s: %s", subject, message);
+    case KIND_WRONG_CODE:
+        return g_str_equal(outcome->signature, WRONG_RESULT)
+                   ? g_strdup_printf("Wrong code for %s", subject)
+                   : g_strdup_printf("Wrong code (%s) for %s", outcome->signature, subject);
     case KIND_NO_LIBCALL:
         return g_strdup_printf("No library routine for %s", subject);
     case KIND_SIGNAL:

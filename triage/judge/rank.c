@@ -7,6 +7,7 @@
 #include "ir/natural.h"
 #include "reports/versions.h"
 #include "triage/judge/usage.h"
+#include "values/subject.h"
 
 #include <string.h>
 
@@ -45,7 +46,11 @@ static void weigh_verdict(Tally *tally, const Case *one)
         [VERDICT_UNSUPPORTED] = {-300, "The target is not meant to compile it."},
         [VERDICT_NONE] = {-400, "It does not fail reliably."},
     };
-    if (one->verdict == VERDICT_BUG && (kind_is_crash(one->kind) || one->kind == KIND_BAD_OUTPUT)) {
+    if (one->verdict == VERDICT_BUG && one->kind == KIND_WRONG_CODE) {
+        bool is_of_nan = g_str_equal(one->signature, WRONG_NAN);
+        weigh(tally, is_of_nan ? 130 : 400,
+              is_of_nan ? "Valid IR gives a NaN with the wrong bits." : "Valid IR compiles to wrong code.");
+    } else if (one->verdict == VERDICT_BUG && (kind_is_crash(one->kind) || one->kind == KIND_BAD_OUTPUT)) {
         weigh(tally, verdicts[VERDICT_BUG].points + 8, "Valid IR %s.",
               one->kind == KIND_BAD_OUTPUT ? "gives invalid output"
               : one->kind == KIND_HANG     ? "hangs the compiler"
@@ -173,12 +178,12 @@ static void weigh_target(Tally *tally, const Case *one)
     }
 }
 
-static void weigh_versions(Tally *tally, const GPtrArray *results, const Program *program)
+static void weigh_versions(Tally *tally, const GPtrArray *results, const Program *program, bool is_wrong)
 {
     const Result *fix = versions_fix(results);
     g_autofree char *sentence = versions_sentence(results);
     if (fix) {
-        weigh(tally, -80, "LLVM %s compiles it.", fix->llvm);
+        weigh(tally, -80, "LLVM %s compiles it%s.", fix->llvm, is_wrong ? " correctly" : "");
     } else if (finding_is_regression(&(Finding){.results = (GPtrArray *)results}) &&
                !natural_has_unused_result(program)) {
         weigh(tally, 20, "It %s.", sentence);
@@ -194,7 +199,7 @@ static int weigh_case(const Case *one, const GPtrArray *known, GPtrArray *reason
     json_t *kind;
     json_object_foreach(json_object_get(one->trials, "versions"), version, kind)
     {
-        versions_add(results, version, json_is_true(kind) ? KIND_OK : KIND_FATAL, "");
+        versions_add(results, version, json_is_true(kind) ? KIND_OK : one->kind, "");
     }
     for (guint i = 0; known && i < known->len; i++) {
         const Result *result = known->pdata[i];
@@ -202,7 +207,7 @@ static int weigh_case(const Case *one, const GPtrArray *known, GPtrArray *reason
     }
     weigh_verdict(&tally, one);
     g_autoptr(Program) program = program_parse(one->ir);
-    weigh_versions(&tally, results, program);
+    weigh_versions(&tally, results, program, one->kind == KIND_WRONG_CODE);
     if (one->verdict <= VERDICT_GAP) {
         weigh_usage(&tally, one, program);
         weigh_shape(&tally, one, program);
@@ -257,7 +262,7 @@ static void rank_finding(Finding *finding)
     if (finding->has_returned) {
         weigh(&tally, 1000, "It was fixed in LLVM %s, and is back.", finding->fixed_in);
     } else if (!g_str_equal(finding->state, "new")) {
-        weigh(&tally, -150, "It is marked %s.", finding->state);
+        weigh(&tally, best->kind == KIND_WRONG_CODE ? -450 : -150, "It is marked %s.", finding->state);
     }
     finding->score = tally.score;
     finding->priority = tally.score >= HIGH     ? PRIORITY_HIGH

@@ -509,6 +509,11 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
     } else if (outcome_is_unknown_intrinsic(outcome)) {
         rule(&judgement, VERDICT_UNSUPPORTED,
              "The IR was written for another LLVM, or the name is misspelt.");
+    } else if (outcome->kind == KIND_WRONG_CODE) {
+        bool is_emulated = json_is_true(json_object_get(outcome->witness, "emulated"));
+        rule(&judgement, VERDICT_BUG, "Run on %s, the output does what the LangRef does not allow.%s",
+             json_get_text(outcome->witness, "executor"),
+             is_emulated ? " An emulator is the only evidence: no hardware has run it." : "");
     } else if (oracle_bit(outcome->oracle)) {
         judge_output(&judgement, call);
     } else if (call && is_on_trial(&judgement, call)) {

@@ -133,7 +133,7 @@ static GArray *rank_forms(const LogError *logged, const Target *target, Catalogu
 {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) usual = catalogue_sweep_forms(catalogue);
+    g_autoptr(GPtrArray) usual = catalogue_sweep_forms(catalogue, false);
     add_candidates(candidates, seen, logged, target, usual);
     add_candidates(candidates, seen, logged, target, further);
     for (guint i = 0; i < logged->types->len; i++) {

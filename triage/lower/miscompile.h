@@ -3,6 +3,5 @@
 
 #include "codegen/compiler.h"
 
-/* Those in the module: an array of {operation, type, problem, force}, the last being the value for --force.
- */
+/* Those in the module: an array of {operation, type, problem, evidence, force}, the last for --force. */
 json_t *miscompile_find(Compiler *compiler, const Target *target, const char *ir);

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "ir/program.h"
 #include "triage/lower/lower.h"
+#include "triage/oracle/values.h"
+#include "values/execute/executor.h"
 
 #include <string.h>
 
@@ -65,6 +67,51 @@ const Type *verify_foreign_type(const Target *target, const char *ir)
     return found;
 }
 
+/* Runs the lowered module against what the case means. Only wrong code spoils the cure. */
+static FailureKind run_cure(const Request *request, const Case *one, const Lowering *lowering, Cure *cure)
+{
+    g_autoptr(Program) program = program_parse(one->ir);
+    g_autoptr(Program) lowered = program_parse(lowering->ir);
+    g_autoptr(Outcome) outcome = values_examine_substitute(request, program, lowered);
+    if (outcome->kind == KIND_WRONG_CODE) {
+        cure_clear(cure);
+        *cure = (Cure){CURE_FAILED, g_strconcat("after lowering it ", outcome->message, NULL)};
+    } else {
+        g_autofree char *before = cure->validation;
+        bool has_run = outcome->kind == KIND_OK;
+        cure->validation =
+            g_strconcat(before ? before : "", before ? "; " : "", has_run ? "right on " : "not run: ",
+                        has_run ? executor_find(request, NULL)->name : outcome->message, NULL);
+    }
+    return outcome->kind;
+}
+
+/* Nothing fails to compile, so each operation in turn is expanded by force. It counts only if it has run. */
+static Cure cure_wrong_code(const Request *request, const Case *one)
+{
+    g_autoptr(Program) program = program_parse(one->ir);
+    g_autoptr(GBytes) module = g_bytes_new_static(one->ir, strlen(one->ir));
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    Request plain = *request;
+    plain.oracles = 0;
+    for (Place at = {0}; program_next(program, &at);) {
+        g_autoptr(json_t) forced = json_pack("[{s:s}]", "operation", at.instruction->operation);
+        g_autoptr(Lowering) alone =
+            at.instruction->name && g_hash_table_add(tried, (gpointer)at.instruction->operation)
+                ? lower_forced(request->compiler, &request->target, module, forced)
+                : NULL;
+        g_autoptr(Lowering) lowering =
+            alone && json_array_size(alone->replaced) ? lower_module(&plain, module, forced) : NULL;
+        Cure cure = lowering ? judge(lowering) : (Cure){CURE_NO_EXPANSION};
+        if (cure.status == CURE_REMOVED && run_cure(request, one, lowering, &cure) == KIND_OK) {
+            cure.force = at.instruction->operation;
+            return cure;
+        }
+        cure_clear(&cure);
+    }
+    return (Cure){CURE_NO_EXPANSION, g_strdup("no expansion of its operations makes it right")};
+}
+
 Cure verify_case(Compiler *compiler, const Case *one)
 {
     Request request = oracle_request_for(compiler, one);
@@ -77,6 +124,10 @@ Cure verify_case(Compiler *compiler, const Case *one)
                                       before->kind == KIND_OK ? "compiles it as it is" : "cannot try it: ",
                                       before->message)};
     }
+    if (before->kind == KIND_WRONG_CODE) {
+        return cure_wrong_code(&request, one);
+    }
+    request.oracles &= ~oracle_bit(ORACLE_VALUES);
     g_autoptr(GBytes) module = g_bytes_new_static(one->ir, strlen(one->ir));
     g_autoptr(Lowering) lowering = lower_module(&request, module, NULL);
     Cure cure = judge(lowering);
@@ -91,6 +142,9 @@ Cure verify_case(Compiler *compiler, const Case *one)
         cure.validation = validated->kind == KIND_OK
                               ? g_strconcat("passes ", tool, NULL)
                               : text_replace(validated->message, "could not validate it", "skipped");
+    }
+    if (cure.status == CURE_REMOVED && executor_exists(&one->target)) {
+        run_cure(&request, one, lowering, &cure);
     }
     const Type *foreign = cure.status == CURE_FAILED ? verify_foreign_type(&one->target, one->ir) : NULL;
     if (foreign) {
@@ -120,10 +174,19 @@ void verify_fill_fallback(const Request *request, Case *one)
         !may_have_expansion(request->compiler, one, module)) {
         return;
     }
-    g_autoptr(Lowering) lowering = lower_module(request, module, NULL);
-    g_auto(Cure) cure = judge(lowering);
-    if (cure.status == CURE_REMOVED) {
-        g_free(one->fallback);
-        one->fallback = g_steal_pointer(&cure.detail);
+    Request own = *request;
+    own.witness = one->witness;
+    g_autoptr(Lowering) lowering = one->witness ? NULL : lower_module(request, module, NULL);
+    g_auto(Cure) cure = lowering ? judge(lowering) : cure_wrong_code(&own, one);
+    verify_record(&cure, one);
+}
+
+void verify_record(const Cure *cure, Case *one)
+{
+    g_free(one->fallback);
+    one->fallback = cure->status == CURE_REMOVED ? g_strdup(cure->detail) : NULL;
+    json_object_del(one->witness, "force");
+    if (cure->force) {
+        json_object_set_new(one->witness, "force", json_string(cure->force));
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "triage/oracle/validator.h"
+#include "triage/oracle/values.h"
 #include "values/execute/executor.h"
 
 static bool writes_objects(const Target *target)
@@ -14,7 +15,7 @@ static const Oracle oracles[ORACLE_COUNT] = {
     {"object", 4, writes_objects, .flag = "-filetype=obj"},
     {"validator", 6, validator_applies, validator_find_obstacle, validator_examine},
     {"verifier", 6, .flag = "-verify-machineinstrs"},
-    {"values", 20, executor_exists},
+    {ORACLE_VALUES, 20, executor_exists, values_find_obstacle, values_examine},
 };
 
 unsigned oracle_bit(const char *name)
@@ -58,6 +59,7 @@ Request oracle_request_for(Compiler *compiler, const Case *one)
 {
     Request request = compiler_request(compiler, &one->target);
     request.oracles = oracle_bit(one->oracle);
+    request.witness = one->witness;
     return request;
 }
 
@@ -129,9 +131,15 @@ GStrv oracle_keep_usable(Request *request)
     for (size_t i = 0; i < G_N_ELEMENTS(oracles); i++) {
         Request one = request_patient(*request);
         one.oracles &= 1U << i;
-        g_autoptr(Outcome) outcome = one.oracles ? oracle_ask(&one, ir) : NULL;
-        if (outcome && oracle_gave_no_answer(outcome)) {
-            g_autofree char *reason = g_strdup_printf("%s: %s", oracles[i].name, outcome->message);
+        g_autofree char *obstacle =
+            one.oracles && oracles[i].find_obstacle ? oracles[i].find_obstacle(&one) : NULL;
+        /* An executor has had its self-test by now. */
+        g_autoptr(Outcome) outcome = one.oracles && !obstacle && one.oracles != oracle_bit(ORACLE_VALUES)
+                                         ? oracle_ask(&one, ir)
+                                         : NULL;
+        if (obstacle || (outcome && oracle_gave_no_answer(outcome))) {
+            g_autofree char *reason =
+                g_strdup_printf("%s: %s", oracles[i].name, obstacle ? obstacle : outcome->message);
             g_strv_builder_add(reasons, reason);
             request->oracles &= ~one.oracles;
         }

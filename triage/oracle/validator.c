@@ -16,6 +16,7 @@ typedef struct {
 
     const char *tool;
     CompileFlags output;
+    const char *package; /* that has it */
     const char *options;
     const char *cpu_pattern; /* finds, in the output, the CPU to give as -arch */
     const char *lacks_cpu;   /* what it says of such a CPU that it does not know */
@@ -24,9 +25,10 @@ typedef struct {
 
 static const Validator validators[] = {
     /* -c keeps the functions that no kernel calls. */
-    {"ptxas", COMPILE_ASSEMBLY, "-c -O0 -o /dev/null", "(?m)^\\.target (\\w+)", "is not defined for option",
+    {"ptxas", COMPILE_ASSEMBLY, "NVIDIA's CUDA toolkit", "-c -O0 -o /dev/null", "(?m)^\\.target (\\w+)",
+     "is not defined for option",
      "is not defined for option|Unsupported \\.version|32-[Bb]it .*(not|no longer) supported"},
-    {"spirv-val", COMPILE_OBJECT, "", NULL, NULL,
+    {"spirv-val", COMPILE_OBJECT, "Debian's spirv-tools", "", NULL, NULL,
      "Invalid SPIR-V binary version|Invalid capability operand|Invalid opcode|Invalid extended instruction "
      "import"},
 };
@@ -94,12 +96,23 @@ bool validator_applies(const Target *target)
     return target_backend(target)->validator != NULL;
 }
 
+static const Validator *validator_of(const Target *target)
+{
+    const Validator *validator = validators;
+    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++) {
+        validator =
+            g_str_equal(validators[i].tool, target_backend(target)->validator) ? &validators[i] : validator;
+    }
+    return validator;
+}
+
 char *validator_find_obstacle(const Request *request)
 {
     const char *tool = target_backend(&request->target)->validator;
     g_autofree char *program = tool ? g_find_program_in_path(tool) : NULL;
     return !tool      ? g_strdup_printf("%s has no validator", target_backend(&request->target)->name)
-           : !program ? g_strdup_printf("%s could not validate it: not installed", tool)
+           : !program ? g_strdup_printf("%s could not validate it: not installed; it comes with %s", tool,
+                                        validator_of(&request->target)->package)
                       : NULL;
 }
 
@@ -131,11 +144,7 @@ static Outcome *find_unlinkable(const char *assembly, GBytes *module)
 
 Outcome *validator_examine(const Request *request, GBytes *module)
 {
-    const Validator *validator = validators;
-    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++) {
-        bool is_its = g_str_equal(validators[i].tool, target_backend(&request->target)->validator);
-        validator = is_its ? &validators[i] : validator;
-    }
+    const Validator *validator = validator_of(&request->target);
     Request writing = *request;
     writing.flags = validator->output;
     g_autoptr(Outcome) compiled = request_compile(&writing, module);

@@ -47,15 +47,20 @@ static GArray *list_suspects(const Failure *failure, const Steering *steering)
 {
     GArray *suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
     g_autoptr(GHashTable) shapes = text_table_new(NULL);
+    /* An operation may have been right often, and be wrong on these. */
+    bool needs_inputs = failure->outcome->kind == KIND_WRONG_CODE;
     const char *named = program_find_function(failure->program, failure->outcome->function)
                             ? failure->outcome->function
                             : NULL;
     for (Place at = {0}; program_next(failure->program, &at);) {
         unsigned familiarity = steering_familiarity(steering, at.instruction);
         if ((!named || g_str_equal(named, at.function->name)) && instruction_stands_alone(at.instruction) &&
-            familiarity < FAMILIAR && g_hash_table_add(shapes, instruction_shape(at.instruction))) {
+            (needs_inputs ? !text_has_word("load store getelementptr alloca call", at.instruction->operation)
+                          : familiarity < FAMILIAR) &&
+            g_hash_table_add(shapes, instruction_shape(at.instruction))) {
             Suspect suspect = {at.function, at.instruction,
-                               suspicion_of(at.instruction, failure->outcome) - 3 * (int)familiarity};
+                               suspicion_of(at.instruction, failure->outcome) -
+                                   3 * (int)MIN(familiarity, FAMILIAR)};
             g_array_append_val(suspects, suspect);
         }
     }
@@ -88,6 +93,9 @@ bool isolate_culprit(Failure *failure, const Steering *steering)
                                             target_backend(&failure->request.target), false));
     }
     Search search = {failure, programs};
-    batch_compile(&(BatchPlan){failure->request, 8, on_result, &search}, programs);
+    /* The callback replaces the outcome that the witness is part of. */
+    Request request = failure_request(failure);
+    g_autoptr(json_t) witness = json_incref((json_t *)request.witness);
+    batch_compile(&(BatchPlan){request, 8, on_result, &search}, programs);
     return search.is_found;
 }

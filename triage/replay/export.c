@@ -137,7 +137,8 @@ static bool write_new(Export *export, const Case *one, const char *comment, cons
     g_autofree char *path = choose_path(export, one);
     g_autofree char *line = text_replace(comment, "[\\x01-\\x1f]", " ");
     g_autofree char *ir = g_strdup_printf("; %s\n%s", line, one->ir);
-    g_autofree char *text = case_file_text(&(Case){.target = one->target, .oracle = one->oracle, .ir = ir});
+    g_autofree char *text = case_file_text(
+        &(Case){.target = one->target, .oracle = one->oracle, .witness = one->witness, .ir = ir});
     g_hash_table_insert(export->files, with_flags(hash, &one->target), g_strdup(path));
     return write_expecting(path, text, one, label, true, &export->counts.added, error);
 }

@@ -1,0 +1,93 @@
+#include "triage/oracle/values.h"
+
+#include "codegen/module.h"
+#include "values/compare.h"
+
+#include <string.h>
+
+enum {
+    FEW_INPUTS = 128,
+
+    /* In all, for work in bulk and for a large module: each function then gets its part, or FEW_INPUTS. */
+    INPUT_BUDGET = 16384,
+};
+
+char *values_find_obstacle(const Request *request)
+{
+    return g_strdup(compare_find_obstacle(request));
+}
+
+static unsigned choose_inputs(const Request *request, guint functions)
+{
+    return request->witness ? FEW_INPUTS
+                            : CLAMP(INPUT_BUDGET / MAX(functions, 1), FEW_INPUTS, VALUES_MANY_INPUTS);
+}
+
+/* A program is compiled in another form to be run, and what fails only in that form has no case to show. */
+static Outcome *ask_as_written(const Request *request, const Program *program, const Outcome *failure)
+{
+    g_autofree char *text = program_text(program);
+    g_autoptr(GBytes) module = g_bytes_new_static(text, strlen(text));
+    Outcome *plain = request_compile(request, module);
+    if (plain->kind != KIND_OK) {
+        return plain;
+    }
+    outcome_free(plain);
+    g_autofree char *reason = g_strconcat("it cannot be compiled to be run: ", failure->message, NULL);
+    Outcome *outcome = outcome_new(KIND_INVALID, reason);
+    outcome->oracle = ORACLE_VALUES;
+    return outcome;
+}
+
+static GPtrArray *examine(const Request *request, const GArray *subjects, unsigned inputs_each)
+{
+    guint functions = 0;
+    for (guint i = 0; i < subjects->len; i++) {
+        functions += g_array_index(subjects, Subject, i).program->functions->len;
+    }
+    GPtrArray *outcomes =
+        compare_subjects(request, subjects, inputs_each ? inputs_each : choose_inputs(request, functions));
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Subject *subject = &g_array_index(subjects, Subject, i);
+        Outcome *outcome = outcomes->pdata[i];
+        if (kind_is_failure(outcome->kind) && outcome->kind != KIND_WRONG_CODE) {
+            outcomes->pdata[i] = ask_as_written(
+                request, subject->substitute ? subject->substitute : subject->program, outcome);
+            outcome_free(outcome);
+        }
+    }
+    return outcomes;
+}
+
+GPtrArray *values_examine_each(const Request *request, const GPtrArray *programs, unsigned inputs_each)
+{
+    g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
+    for (guint i = 0; i < programs->len; i++) {
+        Subject subject = {programs->pdata[i], NULL, request->witness};
+        g_array_append_val(subjects, subject);
+    }
+    return examine(request, subjects, inputs_each);
+}
+
+Outcome *values_examine_substitute(const Request *request, const Program *program, const Program *substitute)
+{
+    g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
+    Subject subject = {program, substitute, request->witness};
+    /* A cure must hold for more than the one input. */
+    g_autoptr(GPtrArray) outcomes =
+        examine(request, g_array_append_val(subjects, subject), substitute ? VALUES_MANY_INPUTS / 4 : 0);
+    return g_ptr_array_steal_index(outcomes, 0);
+}
+
+Outcome *values_examine(const Request *request, GBytes *module)
+{
+    g_autoptr(json_t) arguments = json_pack("{s:b}", "strip", true);
+    Request reading = *request;
+    reading.flags = 0;
+    g_autoptr(Outcome) read = request_run(&reading, module_read_job, arguments, module);
+    if (read->kind != KIND_OK) {
+        return g_steal_pointer(&read);
+    }
+    g_autoptr(Program) program = program_parse(outcome_text(read));
+    return values_examine_substitute(request, program, NULL);
+}
