@@ -209,15 +209,14 @@ static void test_endings(void)
     }
 }
 
-/* These would fault, for want of what a C library sets up or another file defines. */
+/* These could fault, for want of what a C library sets up or another file defines. */
 static void test_foreign_data(void)
 {
     static const Function functions[] = {
         {"%r = load i64, ptr @own", "@own = thread_local global i64 5", SKIPPED("has thread-local data")},
         {"store i32 %x, ptr @outside\n%r = zext i32 %x to i64", "@outside = external global i32",
          SKIPPED("needs outside")},
-        {"%r = call i64 @guarded()", "define i64 @guarded() sspreq {\nret i64 0\n}",
-         SKIPPED("needs __stack_chk_fail")},
+        {"%r = call i64 @guarded()", "define i64 @guarded() sspreq {\nret i64 4\n}", GIVES(4, 4, 4)},
         SOUND,
     };
     check("-mtriple=x86_64-linux-gnu -O0", functions, G_N_ELEMENTS(functions));
@@ -256,9 +255,13 @@ static void test_obstacles(void)
 {
     g_assert_false(executor_exists(&(Target){.triple = "arm64-apple-macosx"}));
     g_assert_false(executor_exists(&(Target){.triple = "x86_64-pc-windows-msvc"}));
-    g_autoptr(GError) clash = NULL;
-    g_assert_null(find("-mtriple=riscv64 -mattr=+zdinx", &clash));
-    g_assert_nonnull(strstr(clash->message, "it has no CPU with these features"));
+    static const char *const misread[] = {"-mtriple=riscv64 -mattr=+zdinx",
+                                          "-mtriple=mipsel -mcpu=mips32r6 -mattr=+msa"};
+    for (size_t i = 0; i < G_N_ELEMENTS(misread); i++) {
+        g_autoptr(GError) clash = NULL;
+        g_assert_null(find(misread[i], &clash));
+        g_assert_nonnull(strstr(clash->message, "it has no CPU with these features"));
+    }
 
     g_autofree char *path = g_strdup(g_getenv("PATH"));
     g_setenv("PATH", "/nonexistent", TRUE);

@@ -129,8 +129,9 @@ char *driver_text(const Platform *platform)
         g_string_replace(module, words[i][0], words[i][1], 0);
     }
     if (kernel->start) {
-        g_string_append_printf(module, "module asm \".text\\0A.globl _start\\0A.p2align 4\\0A%s\"\n",
-                               kernel->start);
+        g_string_append_printf(
+            module, "module asm \".text\\0A.globl _start\\0A.type _start, @function\\0A.p2align 4\\0A%s\"\n",
+            kernel->start);
     }
     return g_string_free(module, FALSE);
 }

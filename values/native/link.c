@@ -13,6 +13,7 @@ enum {
     LINK_MEMORY_MB = 2048,
     IMAGE_LIMIT = 256 << 20,
     STO_MICROMIPS = 0x80,
+    FLAG_MICROMIPS = 0x02000000,
 };
 
 static char *find_lld(void)
@@ -39,7 +40,8 @@ GStrv link_find_command(const Platform *platform, GError **error)
     }
     g_autofree char *line =
         g_strjoin(" ", "ld -static -e _start --whole-archive /proc/self/fd/0",
-                  gnu ? "-o /proc/self/fd/1" : "-o - --threads=1 -O0 -z norelro", platform->link_flags, NULL);
+                  gnu ? "-o /proc/self/fd/1" : "-o - --threads=1 -O0 -z norelro --no-dependent-libraries",
+                  platform->link_flags, NULL);
     GStrv command = g_strsplit(line, " ", -1);
     g_free(command[0]);
     command[0] = g_steal_pointer(&program);
@@ -86,6 +88,22 @@ static void bypass_descriptors(Image *image)
     elf_encode(elf, (guint8 *)image->bytes->str + elf_flags_offset(elf), 4, 1);
 }
 
+static bool is_mips(const Image *image)
+{
+    return elf_read(&image->elf, offsetof(Elf32_Ehdr, e_machine), 2) == EM_MIPS;
+}
+
+/* The address of microMIPS code is odd, but LLVM does not mark a label in a module's own assembly as such. */
+static void mark_entry(Image *image)
+{
+    const Elf *elf = &image->elf;
+    guint offset = offsetof(Elf32_Ehdr, e_entry);
+    if (is_mips(image) && (elf_read(elf, elf_flags_offset(elf), 4) & FLAG_MICROMIPS)) {
+        elf_encode(elf, (guint8 *)image->bytes->str + offset, elf->word,
+                   elf_read(elf, offset, elf->word) | 1);
+    }
+}
+
 static bool is_small(const Elf *elf)
 {
     guint64 total = 0;
@@ -116,6 +134,7 @@ Image *link_objects(char *const *command, const GPtrArray *objects, GError **err
     *image = (Image){result.output, elf, elf_symbols(&elf)};
     result.output = g_string_new(NULL);
     bypass_descriptors(image);
+    mark_entry(image);
     return image;
 }
 
@@ -124,11 +143,6 @@ void image_free(Image *image)
     g_string_free(image->bytes, TRUE);
     g_array_unref(image->symbols);
     g_free(image);
-}
-
-static bool is_mips(const Image *image)
-{
-    return elf_read(&image->elf, offsetof(Elf32_Ehdr, e_machine), 2) == EM_MIPS;
 }
 
 GHashTable *image_functions(const Image *image)

@@ -34,7 +34,6 @@ static void skip(Routine *routine, const char *reason)
     routine->reason = reason;
 }
 
-/* Nothing sets the thread pointer up. */
 static bool has_thread_data(GBytes *piece)
 {
     Elf elf;
@@ -48,7 +47,7 @@ static bool has_thread_data(GBytes *piece)
     return false;
 }
 
-/* A fault may be ours: what stands in for a missing symbol is code, and a stack's canary is thread-local. */
+/* A fault on the host may be ours: no thread-local data is set up, and missing data cannot be written. */
 static const char *excuse_trap(GBytes *piece)
 {
     if (has_thread_data(piece)) {
@@ -63,8 +62,7 @@ static const char *excuse_trap(GBytes *piece)
             guint64 information = elf_read(&elf, section.offset + at + offsetof(Elf64_Rela, r_info), 8);
             const ElfSymbol *symbol =
                 &g_array_index(symbols, ElfSymbol, ELF64_R_SYM(information) % symbols->len);
-            if (symbol->section == SHN_UNDEF && (ELF64_R_TYPE(information) != R_X86_64_PLT32 ||
-                                                 g_str_equal(symbol->name, "__stack_chk_fail"))) {
+            if (symbol->section == SHN_UNDEF && ELF64_R_TYPE(information) != R_X86_64_PLT32) {
                 return runtime_reason_for_missing(symbol->name);
             }
         }

@@ -5,8 +5,14 @@
 
 #include <string.h>
 
-static const Kernel x86_64 = {
-    "syscall", "={ax},{di},{si},{dx},0,~{cx},~{r11},~{flags}", 0, 1, 231, "_start: call __triage_main"};
+/*
+ * The thread pointer is made the program's first address. A stack's canary lies above it, and can be read;
+ * thread-local data lies below, and faults.
+ */
+static const char x86_64_start[] = "_start: mov $158, %eax; mov $0x1002, %edi; lea __ehdr_start(%rip), %rsi; "
+                                   "syscall; call __triage_main";
+static const Kernel x86_64 = {"syscall",   "={ax},{di},{si},{dx},0,~{cx},~{r11},~{flags}", 0, 1, 231,
+                              x86_64_start};
 static const Kernel x86 = {"int $$0x80", "={ax},{bx},{cx},{dx},0", 3, 4, 252, "_start: call __triage_main"};
 static const Kernel aarch64 = {"svc 0", "={x0},0,{x1},{x2},{x8}", 63, 64, 94};
 /* The number goes in r7, which may be the frame pointer. */
@@ -38,8 +44,8 @@ static const Platform platforms[] = {
     {"riscv64", "riscv64", 8, &riscv, .sign_extends_words = true},
     {"mips mipsisa32r6", "mips", 4, &mips, .may_lack_floats = true},
     {"mipsel mipsisa32r6el", "mipsel", 4, &mips, .may_lack_floats = true},
-    {"mips64 mipsisa64r6", "mips64", 8, &mips64, .sign_extends_words = true},
-    {"mips64el mipsisa64r6el", "mips64el", 8, &mips64, .sign_extends_words = true},
+    {"mips64 mipsisa64r6", "mips64", 8, &mips64, .sign_extends_words = true, .may_lack_floats = true},
+    {"mips64el mipsisa64r6el", "mips64el", 8, &mips64, .sign_extends_words = true, .may_lack_floats = true},
     {"ppc ppc32 powerpc", "ppc", 4, &powerpc},
     {"ppc64 powerpc64", "ppc64", 8, &powerpc},
     {"ppc64le powerpc64le", "ppc64le", 8, &powerpc},
@@ -68,16 +74,17 @@ static const struct {
     {"riscv*", " rv\\d+e|_(?:z[fdh]inx|zcm[pt]|zclsd|xqc|xwchc)", NULL},
     {"riscv32", "", "max," RISCV_VECTORS " rv32," RISCV_OLD},
     {"riscv64", "", "max," RISCV_VECTORS " rv64," RISCV_OLD},
-    {"mips*", "\\+mips16", NULL},
-    {"mips mipsel", "r6|i6[45]00", "mips32r6-generic"},
+    /* A CPU of qemu's that lacks MSA ignores its instructions, instead of refusing them. */
+    {"mips*", "(?=.*(?:\\+msa|p5600|i6[45]00)).*(?:\\+dsp|\\+micromips|octeon|\\+cnmips)", NULL},
+    {"mips mipsel", "(?=.*\\+msa).*r6|i6[45]00", NULL},
+    {"mips mipsel", "r6", "mips32r6-generic"},
     {"mips mipsel", "\\+micromips", "M14Kc"},
     {"mips mipsel", "\\+dsp", "74Kf"},
     {"mips mipsel", "", "P5600"},
     {"mips64*", "r6|i6[45]00", "I6400"},
     {"mips64*", "octeon|\\+cnmips", "Octeon68XX"},
     {"mips64*", "\\+dsp", "mips64dspr2"},
-    {"mips64*", "\\+msa|r[35]\\b", "Loongson-3A4000"},
-    {"mips64*", "", "MIPS64R2-generic"},
+    {"mips64*", "", "Loongson-3A4000"},
     {"ppc*", "\\+spe|\\+efpu2|spe\\b|=e500\\b|=future", NULL},
     {"ppc", "", "7457"},
     {"ppc64*", "", "power10"},
@@ -162,5 +169,5 @@ GStrv platform_models(const Platform *platform, const Target *target, GBytes *ob
 
 bool platform_has_legacy_nans(const char *model)
 {
-    return text_has_word("M14Kc 74Kf Octeon68XX mips64dspr2 Loongson-3A4000 MIPS64R2-generic", model);
+    return text_has_word("M14Kc 74Kf Octeon68XX mips64dspr2 Loongson-3A4000", model);
 }

@@ -44,6 +44,15 @@ static int allow_emulator(scmp_filter_ctx filter)
     return failed;
 }
 
+static int allow_driver(scmp_filter_ctx filter)
+{
+    enum {
+        SET_THREAD_POINTER = 0x1002
+    };
+    return seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(read), 0) |
+           allow_if(filter, SCMP_SYS(arch_prctl), SCMP_A0(SCMP_CMP_EQ, SET_THREAD_POINTER));
+}
+
 static bool confine(bool is_emulated, const char *path)
 {
     /* The C library falls back on older calls where new ones seem to be missing. */
@@ -51,8 +60,7 @@ static bool confine(bool is_emulated, const char *path)
     if (!filter) {
         return false;
     }
-    int failed =
-        is_emulated ? allow_emulator(filter) : seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(read), 0);
+    int failed = is_emulated ? allow_emulator(filter) : allow_driver(filter);
     failed |= allow_if(filter, SCMP_SYS(write), SCMP_A0(SCMP_CMP_LE, DRIVER_ERRORS));
     failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(exit), 0);
     failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(exit_group), 0);
