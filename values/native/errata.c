@@ -65,12 +65,12 @@ static const char *probe_name(size_t row)
     return text_intern(name);
 }
 
-/* Where LLVM cannot assemble a probe, it cannot emit those instructions either. */
-void errata_add_probes(const Station *station, GPtrArray *objects)
+GStrv errata_probes(const Platform *platform)
 {
+    g_autoptr(GStrvBuilder) probes = g_strv_builder_new();
     for (size_t row = 0; row < G_N_ELEMENTS(errata); row++) {
         const Erratum *erratum = &errata[row];
-        if (!text_has_glob(erratum->qemu, station->platform->qemu)) {
+        if (!text_has_glob(erratum->qemu, platform->qemu)) {
             continue;
         }
         g_autofree char *lines = text_replace(erratum->assembly, "; ", "\\\\0A");
@@ -78,32 +78,30 @@ void errata_add_probes(const Station *station, GPtrArray *objects)
             g_strdup_printf("define void @%s(ptr %%a, ptr %%b) nounwind \"target-features\"=\"%s\" {\n"
                             "  call void asm sideeffect \"%s\", \"%s,~{memory}\"(ptr %%a)\n  ret void\n}\n",
                             probe_name(row), erratum->features, lines, erratum->constraint);
-        GBytes *object = station_compile(station, &station->plain, text, NULL);
-        if (object) {
-            g_ptr_array_add(objects, object);
-        }
+        g_strv_builder_add(probes, text);
     }
+    return g_strv_builder_end(probes);
 }
 
 /* Sets a bit for each row whose probe ends with the wrong words. One that does not end does no harm. */
-static bool find_faults(const Station *station, const Image *image, guint64 *faults, GError **error)
+static bool find_faults(const Runner *runner, const Image *image, guint64 *faults, GError **error)
 {
     guint8 blocks[G_N_ELEMENTS(errata)][EXECUTOR_ALIGNMENT] = {0};
     Routine routines[G_N_ELEMENTS(errata)];
     g_autoptr(GPtrArray) pointers = g_ptr_array_new();
     for (size_t row = 0; row < G_N_ELEMENTS(errata); row++) {
         for (size_t i = 0; i < PROBE_WORDS; i++) {
-            elf_encode(&station->elf, &blocks[row][4 * i], 4, errata[row].before[i]);
+            elf_encode(&image->elf, &blocks[row][4 * i], 4, errata[row].before[i]);
         }
         routines[row] = (Routine){probe_name(row), 0, sizeof blocks[row], 0, 1, blocks[row]};
         g_ptr_array_add(pointers, &routines[row]);
     }
-    if (!child_run(&station->runner, image, pointers, error)) {
+    if (!child_run(runner, image, pointers, error)) {
         return false;
     }
     *faults = 0;
     for (size_t row = 0; row < G_N_ELEMENTS(errata); row++) {
-        Elf block = {blocks[row], sizeof blocks[row], .is_big_endian = station->elf.is_big_endian};
+        Elf block = {blocks[row], sizeof blocks[row], .is_big_endian = image->elf.is_big_endian};
         for (size_t i = 0; routines[row].end == RUN_FINISHED && i < PROBE_WORDS; i++) {
             *faults |= (guint64)(elf_read(&block, 4 * i, 4) != errata[row].after[i]) << row;
         }
@@ -121,31 +119,31 @@ static bool blames_optimizer(guint64 faults)
     return false;
 }
 
-bool errata_probe(Station *station, const Image *image, GError **error)
+bool errata_probe(Runner *runner, const Image *image, guint64 *faults, GError **error)
 {
-    if (!find_faults(station, image, &station->faults, error)) {
+    if (!find_faults(runner, image, faults, error)) {
         return false;
     }
-    if (!blames_optimizer(station->faults)) {
+    if (!blames_optimizer(*faults)) {
         return true;
     }
-    g_auto(GStrv) before = station->runner.emulator;
+    g_auto(GStrv) before = runner->emulator;
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, before[0], "-one-insn-per-tb", NULL);
     g_strv_builder_addv(command, (const char **)before + 1);
-    station->runner.emulator = g_strv_builder_end(command);
-    return find_faults(station, image, &station->faults, error) &&
-           (!blames_optimizer(station->faults) || error_set(error, "it computes wrong values"));
+    runner->emulator = g_strv_builder_end(command);
+    return find_faults(runner, image, faults, error) &&
+           (!blames_optimizer(*faults) || error_set(error, "it computes wrong values"));
 }
 
-void errata_forbid(const Station *station, Image *image)
+void errata_forbid(guint64 faults, Image *image)
 {
-    for (guint i = 0; station->faults && i < elf_section_count(&image->elf); i++) {
+    for (guint i = 0; faults && i < elf_section_count(&image->elf); i++) {
         ElfSection section = elf_section(&image->elf, i);
         for (guint64 at = 0; (section.flags & SHF_EXECINSTR) && at + 4 <= section.size; at += 4) {
             guint32 instruction = elf_read(&image->elf, section.offset + at, 4);
             for (size_t row = 0; row < G_N_ELEMENTS(errata); row++) {
-                if ((station->faults >> row & 1) && (instruction & errata[row].mask) == errata[row].match) {
+                if ((faults >> row & 1) && (instruction & errata[row].mask) == errata[row].match) {
                     memset(image->bytes->str + section.offset + at, 0, 4);
                 }
             }

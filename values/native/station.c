@@ -43,7 +43,7 @@ Image *station_link(const Station *station, const GPtrArray *objects, GError **e
     Image *image = link_objects(station->linker, all, error);
     if (image) {
         image_set_mips_nans(image, !station->has_legacy_nans);
-        errata_forbid(station, image);
+        errata_forbid(station->faults, image);
     }
     return image;
 }
@@ -73,7 +73,13 @@ static Image *link_trial(const Station *station, GError **error)
     }
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     g_ptr_array_add(objects, object);
-    errata_add_probes(station, objects);
+    g_auto(GStrv) probes = errata_probes(station->platform);
+    for (char **probe = probes; *probe; probe++) {
+        object = station_compile(station, &station->plain, *probe, NULL);
+        if (object) {
+            g_ptr_array_add(objects, object);
+        }
+    }
     return station_link(station, objects, error);
 }
 
@@ -129,7 +135,7 @@ static bool choose_model(Station *station, const char *emulator, Image *image, G
         station->has_legacy_nans = platform_has_legacy_nans(*model);
         image_set_mips_nans(image, !station->has_legacy_nans);
         if (passes_trial(station, image, &failure)) {
-            return errata_probe(station, image, error);
+            return errata_probe(&station->runner, image, &station->faults, error);
         }
     }
     g_propagate_error(error, g_steal_pointer(&failure));
