@@ -244,7 +244,7 @@ static void test_system_calls(void)
         {RISCV_CALL("35", "-100", "@path", "0"), local, GIVES(1, 1, 1)},              /* unlinkat */
         {RISCV_CALL("56", "-100", "@path", "0"), local, GIVES(1, 1, 1)},              /* openat, to read */
         {RISCV_CALL("198", "1", "inttoptr (i32 1 to ptr)", "0"), "", GIVES(1, 1, 1)}, /* socket */
-        {RISCV_CALL("64", "1", "%a", "5"), "", SKIPPED("upsets the driver")}, /* write, to the results */
+        {RISCV_CALL("64", "3", "%a", "5"), "", SKIPPED("upsets the driver")}, /* write, to the results */
         SOUND,
     };
     check("-mtriple=riscv32", emulated, G_N_ELEMENTS(emulated));

@@ -208,7 +208,7 @@ static bool explain(const Batch *batch, const Ending *ending, GError **error)
 
 static bool run_once(Batch *batch, GError **error)
 {
-    for (int file = DRIVER_RESULTS; file <= DRIVER_ERRORS; file++) {
+    for (int file = DRIVER_OUTPUT; file <= DRIVER_RESULTS; file++) {
         if (ftruncate(batch->files[file], 0) != 0 || lseek(batch->files[file], 0, SEEK_SET) != 0) {
             return error_set(error, "cannot empty a file in memory: %s", g_strerror(errno));
         }
@@ -238,19 +238,20 @@ bool child_run(const Runner *runner, const Image *image, const GPtrArray *routin
     if (!calls->len) {
         return true;
     }
-    batch.files[DRIVER_RESULTS] = memfd_create("results", MFD_CLOEXEC);
-    batch.files[DRIVER_ERRORS] = memfd_create("errors", MFD_CLOEXEC);
+    for (int file = DRIVER_OUTPUT; file <= DRIVER_RESULTS; file++) {
+        batch.files[file] = memfd_create("triage", MFD_CLOEXEC);
+    }
     batch.files[DRIVER_CALLS] = make_sealed_file(calls->data, calls->len);
     batch.files[DRIVER_IMAGE] = make_sealed_file(image->bytes->str, image->bytes->len);
     bool is_well = true;
-    for (int file = DRIVER_RESULTS; is_well && file < DRIVER_FILE_COUNT; file++) {
+    for (int file = DRIVER_OUTPUT; is_well && file < DRIVER_FILE_COUNT; file++) {
         is_well =
             batch.files[file] >= 0 || error_set(error, "cannot make a file in memory: %s", g_strerror(errno));
     }
     while (is_well && batch.next < planned->len) {
         is_well = run_once(&batch, error);
     }
-    for (int file = DRIVER_RESULTS; file < DRIVER_FILE_COUNT; file++) {
+    for (int file = DRIVER_OUTPUT; file < DRIVER_FILE_COUNT; file++) {
         if (batch.files[file] >= 0) {
             close(batch.files[file]);
         }

@@ -10,8 +10,9 @@
 /* Its descriptors. */
 enum {
     DRIVER_SOCKET,
+    DRIVER_OUTPUT, /* this and the next are qemu's */
+    DRIVER_ERRORS,
     DRIVER_RESULTS,
-    DRIVER_ERRORS, /* qemu's */
     DRIVER_CALLS,
     DRIVER_IMAGE,
     DRIVER_FILE_COUNT,

@@ -61,7 +61,7 @@ static bool confine(bool is_emulated, const char *path)
         return false;
     }
     int failed = is_emulated ? allow_emulator(filter) : allow_driver(filter);
-    failed |= allow_if(filter, SCMP_SYS(write), SCMP_A0(SCMP_CMP_LE, DRIVER_ERRORS));
+    failed |= allow_if(filter, SCMP_SYS(write), SCMP_A0(SCMP_CMP_LE, DRIVER_RESULTS));
     failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(exit), 0);
     failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(exit_group), 0);
     /* The path's address means nothing to the next program, so this allows one call. */
