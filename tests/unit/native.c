@@ -102,6 +102,7 @@ static void test_targets(void)
         "-mtriple=thumbv7-linux-gnueabihf",
         "-mtriple=riscv32",
         "-mtriple=mips-linux-gnu -mcpu=mips32r5 -mattr=+msa,+fp64",
+        "-mtriple=mipsel",
         "-mtriple=mips64el-linux-gnuabi64 -relocation-model=pic",
         "-mtriple=ppc64-linux-gnu -mcpu=pwr7",
         "-mtriple=s390x-linux-gnu -mcpu=z13",
@@ -116,6 +117,11 @@ static void test_targets(void)
         {"%y = uitofp i32 %x to float\n%z = fptrunc float %y to half\n%q = fdiv half %z, 3.0\n"
          "%bits = bitcast half %q to i16\n%r = zext i16 %bits to i64",
          "", GIVES(0x3555, 0x3955, 0x3c00)},
+        /* On MIPS it travels in halves, which only the right mode of the FPU puts together. */
+        {"%y = zext i32 %x to i64\n%high = shl i64 %y, 52\n%z = bitcast i64 %high to double\n"
+         "%sum = call double @twice(i32 0, double %z)\n%r = bitcast double %sum to i64",
+         "define double @twice(i32 %i, double %d) {\n%r = fadd double %d, %d\nret double %r\n}",
+         GIVES(0x0020000000000000, 0x0030000000000000, 0x0040000000000000)},
         {"%y = sitofp i32 %x to double\n%z = frem double 7.5, %y\n%r = bitcast double %z to i64", "",
          GIVES(0x3fe0000000000000, 0x3ff8000000000000, 0x3ff8000000000000)},
     };
