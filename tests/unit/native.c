@@ -117,11 +117,10 @@ static void test_targets(void)
         {"%y = uitofp i32 %x to float\n%z = fptrunc float %y to half\n%q = fdiv half %z, 3.0\n"
          "%bits = bitcast half %q to i16\n%r = zext i16 %bits to i64",
          "", GIVES(0x3555, 0x3955, 0x3c00)},
-        /* On MIPS it travels in halves, which only the right mode of the FPU puts together. */
-        {"%y = zext i32 %x to i64\n%high = shl i64 %y, 52\n%z = bitcast i64 %high to double\n"
-         "%sum = call double @twice(i32 0, double %z)\n%r = bitcast double %sum to i64",
-         "define double @twice(i32 %i, double %d) {\n%r = fadd double %d, %d\nret double %r\n}",
-         GIVES(0x0020000000000000, 0x0030000000000000, 0x0040000000000000)},
+        /* MIPS builds the zero from halves, which takes the right mode of the FPU. */
+        {"%is_early = icmp ult i32 %x, 3\n%y = uitofp i1 %is_early to double\n%z = sitofp i32 %x to double\n"
+         "%product = fmul double %y, %z\n%r = bitcast double %product to i64",
+         "", GIVES(0x3ff0000000000000, 0x4000000000000000, 0)},
         {"%y = sitofp i32 %x to double\n%z = frem double 7.5, %y\n%r = bitcast double %z to i64", "",
          GIVES(0x3fe0000000000000, 0x3ff8000000000000, 0x3ff8000000000000)},
     };

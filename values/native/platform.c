@@ -79,7 +79,7 @@ static const struct {
     {"mips mipsel", "(?=.*\\+msa).*r6|i6[45]00", NULL},
     {"mips mipsel", "r6", "mips32r6-generic"},
     {"mips64*", "r6|i6[45]00", "I6400"},
-    /* Its float registers always have 64 bits. The rest have the legacy encoding of NaNs. */
+    /* This CPU cannot pair float registers of 32 bits. Those below have the legacy encoding of NaNs. */
     {"mips mipsel", "^(?!.*\\+(?:dsp|micromips)).*\\+(?:msa|fp64|fpxx)", "P5600"},
     {"mips*", "\\+nan2008", NULL},
     {"mips mipsel", "\\+micromips", "M14Kc"},
