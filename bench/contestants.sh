@@ -70,13 +70,15 @@ for_cpu_seconds() {
     wait $leader
 }
 
-# contend NAME LLVM SEED FOLDER FLAG...: leaves in FOLDER the files "summary" and "db". A peer works on LLVM 22,
-# and leaves its modules in "modules".
+# contend NAME LLVM SEED FOLDER FLAG...: leaves in FOLDER a campaign's "summary" and "db". A peer is timed on LLVM 22;
+# then its modules go through this triage as seeds, untimed.
 contend() {
     local name=$1 llvm=$2 seed=$3 folder=$4 program=$triage flags=("${@:5}")
     if [[ -v peers[$name] ]]; then
         "$build/bench/peer-$name" "${flags[@]}" --seconds "$seconds" --seed "$seed" --modules "$folder/modules" \
-            >"$folder/summary"
+            >"$folder/peer"
+        "$triage" fuzz --llvm "$llvm" "${flags[@]}" --fixed -j1 --json --oracle none --no-target-intrinsics --runs 1 \
+            --seed 1 --seeds "$folder/modules" --db "$folder/db" | jq -s add - "$folder/peer" >"$folder/summary"
         return
     fi
     [[ -v ours[$name] ]] || program=${option[released]}
@@ -85,12 +87,6 @@ contend() {
     "${campaign[@]}" --runs 1 --db "$folder/warm.db" >/dev/null
     # shellcheck disable=SC2086
     for_cpu_seconds "${campaign[@]}" --db "$folder/db" ${ours[$name]:-${released[$name]:-}} >"$folder/summary"
-}
-
-# replay_modules LLVM FOLDER FLAG...: puts FOLDER/modules through this triage, into "replayed" and "replayed.db".
-replay_modules() {
-    "$triage" fuzz --llvm "$1" "${@:3}" --fixed -j1 --json --oracle none --no-feedback --runs 1 --seed 1 \
-        --seeds "$2/modules" --db "$2/replayed.db" >"$2/replayed"
 }
 
 # in_background RESULT COMMAND...: unless RESULT exists, runs COMMAND with a new folder as its last argument, and

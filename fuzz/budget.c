@@ -5,11 +5,13 @@
 #include "generator/random.h"
 
 enum {
-    COMPILE_WEIGHT = 64,
+    COMPILE_WEIGHT = 72,
     NAMED_FACTOR = 16, /* for the weight of an oracle that the user has asked for by name */
     UNOPTIMIZED_PERCENT = 15,
 };
 
+#define MAX_LEAD 4.0
+#define MAX_ORACLE_LEAD 1.5 /* what they find cannot be found otherwise, so none may crowd out the rest */
 #define AHEAD 1.2
 #define WINNING_RATE 0.02 /* gain in a second, over the positions so far */
 
@@ -33,12 +35,13 @@ struct Budget {
 
 static TargetBudget new_part(const TargetState *state, bool is_blind)
 {
-    TargetBudget part = {schedule_new(1 + ORACLE_COUNT, is_blind), schedule_new(STAGE_COUNT, is_blind)};
+    TargetBudget part = {schedule_new(1 + ORACLE_COUNT, is_blind ? 0 : MAX_ORACLE_LEAD),
+                         schedule_new(STAGE_COUNT, is_blind ? 0 : MAX_LEAD)};
     for (guint i = 0; i <= ORACLE_COUNT; i++) {
         part.oracles.arms[i].weight =
             i ? oracle_weight(i - 1) * (state->fuzz_target->names_oracles ? NAMED_FACTOR : 1)
               : COMPILE_WEIGHT;
-        part.variants[i] = schedule_new(state->variants->len, is_blind);
+        part.variants[i] = schedule_new(state->variants->len, is_blind ? 0 : MAX_LEAD);
         for (guint v = 0; v < state->variants->len; v++) {
             part.variants[i].arms[v].weight = STATE_VARIANT(state, v)->weight;
         }
@@ -53,8 +56,8 @@ Budget *budget_new(const Instance *instance)
 {
     const GPtrArray *states = instance->states;
     bool is_blind = instance->plan->lacks_feedback;
-    Budget budget = {instance->random, schedule_new(states->len, is_blind), g_new(TargetBudget, states->len),
-                     states};
+    Budget budget = {instance->random, schedule_new(states->len, is_blind ? 0 : MAX_LEAD),
+                     g_new(TargetBudget, states->len), states};
     for (guint i = 0; i < states->len; i++) {
         budget.parts[i] = new_part(states->pdata[i], is_blind);
         /* Lanes start on different targets. */

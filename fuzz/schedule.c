@@ -2,19 +2,18 @@
 
 #include <math.h>
 
-/* A share, over the arm's weight, is FLOOR plus its rate over the average rate, or MAX_LEAD if that is less.
+/* A share, over the arm's weight, is FLOOR plus its rate over the average rate, up to the schedule's limit.
  */
 #define FLOOR 0.3
-#define MAX_LEAD 6.0
 /* An arm's record covers about this part of its whole time, so that rare gains count late in a campaign. */
 #define MEMORY 0.3
 #define SHORTEST_MEMORY_S 0.1
 /* Beside its record, an arm is taken to be average for this part of an average record. */
 #define PRIOR 0.25
 
-Schedule schedule_new(guint count, bool is_blind)
+Schedule schedule_new(guint count, double max_lead)
 {
-    Schedule schedule = {g_new0(Arm, count), count, is_blind};
+    Schedule schedule = {g_new0(Arm, count), count, max_lead};
     for (guint i = 0; i < count; i++) {
         schedule.arms[i].weight = 1;
     }
@@ -50,12 +49,12 @@ static double share_of(const Schedule *schedule, const Arm *arm)
         gain += other->is_closed ? 0 : other->gain;
         seconds += other->is_closed ? 0 : other->seconds;
     }
-    if (schedule->is_blind || gain <= 0 || seconds <= 0) {
+    if (schedule->max_lead <= 0 || gain <= 0 || seconds <= 0) {
         return arm->weight * (FLOOR + 1);
     }
     double prior_s = PRIOR * seconds / schedule->count;
     double lead = (arm->gain * seconds / gain + prior_s) / (arm->seconds + prior_s);
-    return arm->weight * (FLOOR + MIN(lead, MAX_LEAD));
+    return arm->weight * (FLOOR + MIN(lead, schedule->max_lead));
 }
 
 void schedule_charge(Schedule *schedule, guint arm, double seconds)

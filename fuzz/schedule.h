@@ -16,12 +16,13 @@ typedef struct {
 typedef struct {
     Arm *arms;
     guint count;
-    bool is_blind; /* the shares are fixed */
-    double pass;   /* of the arm that was chosen last */
+    double
+        max_lead; /* how many times the average rate an arm is believed to pay, at most; 0 for fixed shares */
+    double pass;  /* of the arm that was chosen last */
 } Schedule;
 
 /* Each arm starts with a weight of 1. */
-Schedule schedule_new(guint count, bool is_blind);
+Schedule schedule_new(guint count, double max_lead);
 void schedule_clear(Schedule *schedule);
 
 /* One arm at least must be open. */

@@ -8,7 +8,8 @@
 #include "values/execute/executor.h"
 
 enum {
-    BATCH = 160,
+    BATCH = 192,
+    FIRST_BATCH = 48, /* later ones grow by as much */
     INPUTS = 32,
     OPERATION_INPUTS = 96, /* an operation alone is cheap to run, and is tried only once */
     LONGEST = 10,          /* function, in operations */
@@ -91,10 +92,11 @@ guint wrong_code_step(WrongCodeSearch *search, const RunConfig *config, guint li
     Progress *progress = find_progress(search, config, &runnable);
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     bool tries_operations = progress->steps++ % 2 == 0 && !untried_are_done(progress->operations);
+    guint count = MIN(limit, MIN(progress->steps * FIRST_BATCH, BATCH));
     if (tries_operations) {
-        write_operations(progress->operations, &generator, MIN(limit, BATCH), programs);
+        write_operations(progress->operations, &generator, count, programs);
     }
-    write_functions(generator, MIN(limit, BATCH), programs);
+    write_functions(generator, count, programs);
 
     g_autoptr(GPtrArray) outcomes =
         values_examine_each(&request, programs, tries_operations ? OPERATION_INPUTS : INPUTS);

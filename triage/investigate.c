@@ -287,6 +287,11 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
     g_autofree char *subject = g_strconcat(
         lone->operation, failure->outcome->witness ? program_type_class(failure->program) : "", NULL);
     g_autofree char *culprit_key = cache_key(failure, subject);
+    /* Wrong code has its id only once it is reduced, and that takes long. */
+    cached = failure->outcome->witness ? recall(investigator, failure, subject) : NULL;
+    if (cached) {
+        return repeat(cached);
+    }
     const char *other = g_hash_table_contains(investigator->culprits, culprit_key)
                             ? NULL
                             : known_finding(investigator, failure, lone);
@@ -301,8 +306,7 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
     /* The finding has its reduced and confirmed case. This one, which has failed alone, only adds its types.
      */
     bool is_known = g_hash_table_contains(investigator->culprits, culprit_key);
-    bool needs_confirming = (kind_is_crash(failure->outcome->kind) && failure->outcome->kind != KIND_HANG) ||
-                            failure->outcome->witness;
+    bool needs_confirming = kind_is_crash(failure->outcome->kind) && failure->outcome->kind != KIND_HANG;
     bool is_flaky = is_known ? needs_confirming && !confirm(failure)
                              : !reduce_and_confirm(failure, investigator->options);
     if (is_known && !needs_confirming) {
@@ -310,8 +314,11 @@ static Investigation investigate_lone(Investigator *investigator, Failure *failu
     }
     bool is_same =
         failure_lone_instruction(failure) && failure_lone_instruction(failure)->operation == operation;
-    cached = new_cached(investigator, failure, is_flaky, is_same ? seen : failure);
-    if (is_same && !is_flaky) {
+    cached =
+        new_cached(investigator, failure, is_flaky, is_same || failure->outcome->witness ? seen : failure);
+    if (failure->outcome->witness && !is_flaky) {
+        g_hash_table_replace(investigator->cache, g_steal_pointer(&culprit_key), g_rc_box_acquire(cached));
+    } else if (is_same && !is_flaky) {
         g_hash_table_add(investigator->culprits, g_steal_pointer(&culprit_key));
         g_free(cached->one->types);
         cached->one->types = g_strdup(types);

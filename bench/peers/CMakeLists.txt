@@ -4,8 +4,10 @@ find_library(PEER_LIBLLVM LLVM PATHS ${llvm_prefix}/lib NO_DEFAULT_PATH REQUIRED
 
 add_library(peer STATIC peer.cpp)
 target_compile_features(peer PUBLIC cxx_std_17)
+target_include_directories(peer PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(peer SYSTEM PUBLIC ${LLVM_C_INCLUDE_DIR})
 target_compile_definitions(peer PUBLIC LLVM_TOOLS_DIR="${llvm_prefix}/bin")
-target_link_libraries(peer PUBLIC layer_codegen ${PEER_LIBLLVM})
+target_link_libraries(peer PUBLIC ${PEER_LIBLLVM})
 
 foreach(name fuzzmutate stress)
     add_executable(peer-${name} ${name}.cpp)

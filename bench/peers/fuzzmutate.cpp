@@ -2,7 +2,7 @@
  * it has and with vector types. It compiles in process and is restarted after each failure.
  *
  *   cmake -B build -DTRIAGE_BENCH=ON && cmake --build build
- *   build/bench/peer-fuzzmutate -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a --seconds 60 --seed 1 --failures DIR
+ *   build/bench/peer-fuzzmutate -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a --seconds 60 --seed 1 --modules DIR
  *
  * peer.h describes the options and the JSON line that it prints. */
 #include "bench/peers/peer.h"
@@ -23,12 +23,6 @@ cl::opt<unsigned> most_mutations("mutations", cl::desc("Most mutations in a modu
 
 /* The mutator deletes more and more as a module comes within 1000 instructions of this size. */
 constexpr size_t size_limit = 2000;
-
-/* The module being compiled, for the parent to save; empty while the mutator runs. */
-struct CurrentModule {
-    size_t length;
-    char ir[1 << 22];
-};
 
 std::vector<TypeGetter> allowed_types()
 {
@@ -65,7 +59,7 @@ IRMutator make_mutator()
     return IRMutator(allowed_types(), std::move(strategies));
 }
 
-void run_case(IRMutator &mutator, uint32_t seed, CurrentModule &current)
+void run_case(IRMutator &mutator, uint32_t seed)
 {
     LLVMContext context;
     Module module("fuzzmutate", context);
@@ -79,13 +73,8 @@ void run_case(IRMutator &mutator, uint32_t seed, CurrentModule &current)
     }
     std::string ir;
     raw_string_ostream(ir) << module;
-    if (ir.size() > sizeof current.ir) {
-        return;
-    }
-    current.length = ir.copy(current.ir, ir.size());
-    peer::count_run();
+    peer::keep(ir);
     peer::compile(module);
-    current.length = 0;
 }
 
 } // namespace
@@ -94,22 +83,6 @@ int main(int argc, char **argv)
 {
     peer::start("fuzzmutate", argc, argv);
     IRMutator mutator = make_mutator();
-    CurrentModule &current = *peer::make_shared_with_children<CurrentModule>();
-    peer::run_in_children(
-        [&](uint64_t index) {
-            if (!peer::has_time()) {
-                return false;
-            }
-            run_case(mutator, peer::seed_of_case(index), current);
-            return true;
-        },
-        [&](StringRef message) {
-            /* A crash of the mutator itself is no finding. */
-            if (current.length > 0) {
-                peer::record_failure(StringRef(current.ir, current.length), message);
-            }
-            current.length = 0;
-        });
-    peer::stop_clock();
+    peer::run_in_children([&](uint64_t index) { run_case(mutator, peer::seed_of_case(index)); });
     peer::print_report();
 }

@@ -1,20 +1,16 @@
 /* A peer: LLVM 22's real llvm-stress and llc, one after the other so that they use one core.
  *
  *   cmake -B build -DTRIAGE_BENCH=ON && cmake --build build
- *   build/bench/peer-stress -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a --seconds 60 --seed 1 --failures DIR
+ *   build/bench/peer-stress -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a --seconds 60 --seed 1 --modules DIR
  *
- * peer.h describes the options and the JSON line that it prints. Installing the probe in each llc would cost
- * the peer a part of its time. So the modules that llc compiled are compiled again under the probe once the
- * clock has stopped, and the program runs for up to twice --seconds. */
+ * peer.h describes the options and the JSON line that it prints. */
 #include "bench/peers/peer.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/AsmParser/Parser.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
-#include <llvm/Support/SourceMgr.h>
 
 #include <regex>
 
@@ -103,38 +99,6 @@ std::string generate(uint32_t seed)
     return peer::triple().isAMDGPU() ? move_allocas_to_private_memory(ir) : ir;
 }
 
-/* The first error, else the innermost pass that was running, else how it ended. */
-StringRef first_error(StringRef output)
-{
-    size_t at = output.find_insensitive("error: ");
-    if (at == StringRef::npos) {
-        at = output.rfind("Running pass ");
-    }
-    return at == StringRef::npos ? output.substr(output.rfind('\n') + 1) : output.substr(at);
-}
-
-void count_positions(const std::vector<std::string> &modules)
-{
-    peer::run_in_children(
-        [&](uint64_t index) {
-            if (index == modules.size()) {
-                return false;
-            }
-            LLVMContext context;
-            Module module("stress", context);
-            peer::set_target(module);
-            SMDiagnostic error;
-            if (parseAssemblyInto(MemoryBufferRef(modules[index], "stress"), &module, nullptr, error)) {
-                report_fatal_error(error.getMessage());
-            }
-            peer::compile(module);
-            return true;
-        },
-        [](StringRef message) {
-            errs() << "stress: llc compiled a module that failed here: " << message << "\n";
-        });
-}
-
 } // namespace
 
 int main(int argc, char **argv)
@@ -142,21 +106,14 @@ int main(int argc, char **argv)
     peer::start("stress", argc, argv);
     std::vector<std::string> flags = peer::llc_flags();
     flags.push_back("-o=/dev/null");
-    std::vector<std::string> compiled;
     for (uint64_t index = 0; peer::has_time(); index++) {
         std::string ir = generate(peer::seed_of_case(index));
         if (ir.empty()) {
             continue;
         }
-        peer::count_run();
+        peer::keep(ir);
         std::string output;
-        if (run_tool("llc", flags, ir, output)) {
-            compiled.push_back(std::move(ir));
-        } else {
-            peer::record_failure(ir, first_error(output));
-        }
+        run_tool("llc", flags, ir, output);
     }
-    peer::stop_clock();
-    count_positions(compiled);
     peer::print_report();
 }

@@ -26,7 +26,7 @@ static void run(Schedule *schedule, guint winner, double *parts)
 /* Whichever pays now gets most, whatever paid before, and none starves. */
 static void test_winner(void)
 {
-    Schedule schedule = schedule_new(ARMS, false);
+    Schedule schedule = schedule_new(ARMS, 4);
     for (guint winner = 0; winner < ARMS; winner++) {
         double parts[ARMS] = {0};
         run(&schedule, winner, parts);
@@ -42,7 +42,7 @@ static void test_winner(void)
 static void test_weights(void)
 {
     for (int is_blind = 0; is_blind <= 1; is_blind++) {
-        Schedule schedule = schedule_new(ARMS, is_blind);
+        Schedule schedule = schedule_new(ARMS, is_blind ? 0 : 4);
         double parts[ARMS] = {0};
         schedule.arms[1].weight = 2;
         schedule.arms[3].is_closed = true;

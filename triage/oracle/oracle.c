@@ -12,10 +12,10 @@ static bool writes_objects(const Target *target)
 
 /* Asked in this order, after `compile`: what users meet comes first. */
 static const Oracle oracles[ORACLE_COUNT] = {
-    {"object", 4, writes_objects, .flag = "-filetype=obj"},
-    {"validator", 6, validator_applies, validator_find_obstacle, validator_examine},
-    {"verifier", 6, .flag = "-verify-machineinstrs"},
-    {ORACLE_VALUES, 20, executor_exists, values_find_obstacle, values_examine},
+    {"object", 3, writes_objects, .flag = "-filetype=obj"},
+    {"validator", 5, validator_applies, validator_find_obstacle, validator_examine},
+    {"verifier", 4, .flag = "-verify-machineinstrs"},
+    {ORACLE_VALUES, 16, executor_exists, values_find_obstacle, values_examine},
 };
 
 unsigned oracle_bit(const char *name)

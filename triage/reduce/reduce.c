@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "ir/edit.h"
+#include "ir/natural.h"
 #include "ir/simplify.h"
 #include "ir/syntax.h"
 #include "triage/reduce/passes.h"
@@ -252,6 +253,42 @@ void reduce_large_parts(Failure *failure)
     }
 }
 
+static bool is_unusual(const Type *scalar)
+{
+    return (scalar->kind == TYPE_FLOAT && scalar->bits < 32) || type_has_odd_width(scalar) ||
+           type_is_wide(scalar);
+}
+
+static const Type *next_unusual(const Program *program, GHashTable *tried)
+{
+    for (Place at = {0}; program_next(program, &at);) {
+        for (unsigned i = 0; i <= at.instruction->operand_count; i++) {
+            const Type *type = i ? at.instruction->operands[i - 1].type : at.instruction->type;
+            if (type && is_unusual(type->scalar) && g_hash_table_add(tried, (gpointer)type->scalar)) {
+                return type->scalar;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Wrong code is told apart by its types, so only those that matter may stay. */
+static bool use_plain_types(Failure *failure)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    bool has_changed = false;
+    for (const Type *type; (type = next_unusual(failure->program, tried));) {
+        const char *plain = type->kind == TYPE_FLOAT ? "float"
+                            : type->bits > 32        ? "i64"
+                            : type->bits > 16        ? "i32"
+                            : type->bits > 8         ? "i16"
+                                                     : "i8";
+        g_autoptr(Program) candidate = natural_retype(failure->program, type, type_of(plain));
+        has_changed |= candidate && failure_try(failure, candidate, 0);
+    }
+    return has_changed;
+}
+
 void reduce(Failure *failure, ReduceOptions options)
 {
     reduce_large_parts(failure);
@@ -279,7 +316,9 @@ void reduce(Failure *failure, ReduceOptions options)
         goes_on = has_shrunk || !is_stuck;
         is_stuck |= !has_shrunk;
     }
-    if (options.reduces_flags) {
+    if (failure->outcome->kind == KIND_WRONG_CODE && !is_spent(&reducer) && use_plain_types(failure)) {
+        reduce(failure, options);
+    } else if (options.reduces_flags) {
         reduce_flags(failure, reducer.request.limits, false);
     }
 }
