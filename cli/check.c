@@ -119,10 +119,12 @@ static bool check_file(Check *check, const char *path, GError **error)
                            !begin_campaign(check, compilers->pdata[compilers->len - 1], error))) {
             return false;
         }
+        g_autofree char *oracles = validates ? g_strjoin(",", "validator", check->options->oracles, NULL)
+                                             : g_strdup(check->options->oracles);
         g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
         g_autoptr(GPtrArray) diagnoses =
-            check_module(&(CheckPlan){compilers, chosen, validates ? "validator" : check->options->oracles,
-                                      check->store, check->campaign, spell_options, check->options},
+            check_module(&(CheckPlan){compilers, chosen, oracles, check->store, check->campaign,
+                                      spell_options, check->options},
                          source, remarks, &problem);
         if (diagnoses) {
             check->modules++;

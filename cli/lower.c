@@ -177,6 +177,9 @@ static void print_entries(const char *path, const json_t *report, const char *ke
         if (!g_str_has_suffix(json_get_text(entry, "operation"), text)) {
             fprintf(stderr, ": %s", text);
         }
+        if (json_object_get(entry, "evidence")) {
+            fprintf(stderr, " (%s)", json_get_text(entry, "evidence"));
+        }
         if (json_object_get(entry, "force")) {
             fprintf(stderr, "; add --force %s --try", json_get_text(entry, "force"));
         }

@@ -13,6 +13,7 @@ typedef enum {
     RANK_NEW, /* the first of its symptom, or of that on its operation */
     RANK_WRONG_COMBINATION,
     RANK_COMBINATION,
+    RANK_RARE, /* as RANK_NEW, on an operation that few front ends write for such a target */
     RANK_TARGET_INTRINSIC,
     RANK_FURTHER,
     RANK_HANG,
@@ -20,9 +21,13 @@ typedef enum {
 } Rank;
 
 static const int percents[RANK_COUNT] = {
-    [RANK_NEW] = 45,         [RANK_WRONG_COMBINATION] = 20,
-    [RANK_COMBINATION] = 10, [RANK_TARGET_INTRINSIC] = 5,
-    [RANK_FURTHER] = 4,      [RANK_HANG] = 8,
+    [RANK_NEW] = 40,
+    [RANK_RARE] = 6,
+    [RANK_WRONG_COMBINATION] = 20,
+    [RANK_COMBINATION] = 10,
+    [RANK_TARGET_INTRINSIC] = 5,
+    [RANK_FURTHER] = 4,
+    [RANK_HANG] = 8,
 };
 
 typedef struct {
@@ -93,7 +98,7 @@ static Rank rank_of(Backlog *backlog, const Failure *failure)
     if (g_hash_table_add(backlog->seen,
                          g_strjoin(" ", symptom, subject,
                                    is_wrong && lone ? program_type_class(failure->program) : NULL, NULL))) {
-        return RANK_NEW;
+        return family && family->audience != AUDIENCE_ALL ? RANK_RARE : RANK_NEW;
     }
     return lone ? RANK_FURTHER : is_wrong ? RANK_WRONG_COMBINATION : RANK_COMBINATION;
 }

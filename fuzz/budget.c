@@ -16,8 +16,9 @@ enum {
 #define WINNING_RATE 0.02 /* gain in a second, over the positions so far */
 
 static const double stage_weights[STAGE_COUNT] = {
-    [STAGE_OPERATIONS] = 20, [STAGE_FUNCTIONS] = 36, [STAGE_SNIPPETS] = 16, [STAGE_INTRINSICS] = 6,
-    [STAGE_GLOBALS] = 2,     [STAGE_HAVOC] = 12,     [STAGE_MUTATE] = 12,   [STAGE_REAL] = 4,
+    [STAGE_OPERATIONS] = 20, [STAGE_FUNCTIONS] = 36, [STAGE_CORNERS] = 64,
+    [STAGE_SNIPPETS] = 12,   [STAGE_INTRINSICS] = 6, [STAGE_GLOBALS] = 2,
+    [STAGE_HAVOC] = 12,      [STAGE_MUTATE] = 12,    [STAGE_REAL] = 4,
 };
 
 typedef struct {

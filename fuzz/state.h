@@ -45,6 +45,7 @@ typedef struct {
 typedef enum {
     STAGE_OPERATIONS, /* each generic operation alone */
     STAGE_FUNCTIONS,  /* with control flow, calls and globals */
+    STAGE_CORNERS,    /* a plain instruction or two, with extreme operands */
     STAGE_SNIPPETS,   /* a few operations on any types */
     STAGE_INTRINSICS, /* each of the target's own alone */
     STAGE_GLOBALS,    /* variables and aliases */

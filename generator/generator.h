@@ -30,6 +30,8 @@ bool runnable_admits(const Runnable *runnable, const Form *form);
 Program *generator_program(const Generator *generator, unsigned size);
 /* Variables, aliases and their initializers, with little code. */
 Program *generator_globals(const Generator *generator);
+/* A plain instruction or two, with extreme operands. Most are snippets. May be NULL, if steering objects. */
+Program *generator_corner(const Generator *generator);
 /* Adds `count` snippets of a few operations each. They are alike in their types, so they bundle well. */
 void generator_snippets(const Generator *generator, unsigned count, GPtrArray *programs);
 

@@ -204,7 +204,8 @@ static void append_versions(GString *out, const BugReport *report)
         unable = result->kind == KIND_INVALID ? result : unable;
         if (kind_is_failure(result->kind) && !g_str_equal(result->llvm, report->one->llvm) &&
             (result->kind != report->one->kind ||
-             (!kind_is_silent(result->kind) && !g_str_equal(signature, report->one->signature)))) {
+             (!kind_is_silent(result->kind) && result->kind != KIND_WRONG_CODE &&
+              !g_str_equal(signature, report->one->signature)))) {
             markup_prose(g_string_append(out, "  - "), result->llvm);
             markup_code(g_string_append(out, result->kind == KIND_DIAGNOSTIC
                                                  ? " only refuses it with a diagnostic: "

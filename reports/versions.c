@@ -68,9 +68,9 @@ static const char *verb_for(FailureKind kind, const GPtrArray *results)
     for (guint i = 0; i < results->len; i++) {
         is_of_values |= RESULT(results, i)->kind == KIND_WRONG_CODE;
     }
-    return kind == KIND_WRONG_CODE ? "is wrong on"
+    return kind == KIND_WRONG_CODE ? "wrong on"
            : kind != KIND_OK       ? "fails on"
-           : is_of_values          ? "is right on"
+           : is_of_values          ? "right on"
                                    : "compiles on";
 }
 

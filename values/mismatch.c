@@ -9,6 +9,7 @@ enum {
     MESSAGE_INPUTS = 4,
     LOG_INPUTS = 16,
     NAN_COST = 1000, /* in set bits */
+    DENORMAL_COST = 300,
 };
 
 typedef enum {
@@ -51,6 +52,18 @@ unsigned mismatch_rank(const char *signature)
     return rank;
 }
 
+static bool is_tiny(const Format *format, Bits bits)
+{
+    return format->precision &&
+           !bits_count(bits_field(bits, format->precision - 1, format->width - format->precision));
+}
+
+static bool is_denormal(const Format *format, Bits bits)
+{
+    return is_tiny(format, bits) && bits_count(bits_field(bits, 0, format->precision - 1));
+}
+
+/* A witness convinces most if it is short, and has no number whose treatment could be disputed. */
 static guint64 cost_of(const Trial *trial)
 {
     guint64 cost = 0;
@@ -58,8 +71,10 @@ static guint64 cost_of(const Trial *trial)
         const Datum *input = trial->inputs->pdata[i];
         for (unsigned lane = 0; lane < input->count; lane++) {
             Bits bits = input->lanes[lane].bits;
-            cost += bits_count(bits) +
-                    (number_is_nan(lane_format(lanes_type(input->type, lane)), bits) ? NAN_COST : 0);
+            const Format *format = lane_format(lanes_type(input->type, lane));
+            cost += bits_count(bits) + (number_is_nan(format, bits) ? NAN_COST
+                                        : is_denormal(format, bits) ? DENORMAL_COST
+                                                                    : 0);
         }
     }
     return cost;
@@ -77,17 +92,6 @@ static bool improve(Mismatch *worst, Fault fault, const Trial *trial)
     *worst = (Mismatch){fault, trial, cost, .has_zero_for_denormal = worst->has_zero_for_denormal,
                         .has_fault_without_denormal = worst->has_fault_without_denormal};
     return true;
-}
-
-static bool is_tiny(const Format *format, Bits bits)
-{
-    return format->precision &&
-           !bits_count(bits_field(bits, format->precision - 1, format->width - format->precision));
-}
-
-static bool is_denormal(const Format *format, Bits bits)
-{
-    return is_tiny(format, bits) && bits_count(bits_field(bits, 0, format->precision - 1));
 }
 
 /* Code that flushes is wrong only where a denormal goes in or should come out, and then often gives zero. */

@@ -83,6 +83,16 @@ static void write_functions(Step *step, guint count)
     }
 }
 
+static void write_corners(Step *step, guint count)
+{
+    for (guint tries = 0; step->programs->len < count && tries < 10 * count; tries++) {
+        g_autoptr(Program) corner = generator_corner(&step->generator);
+        if (corner && queue_admit(step->local->queue, step->config.variant, corner)) {
+            g_ptr_array_add(step->programs, g_steal_pointer(&corner));
+        }
+    }
+}
+
 static void write_globals(Step *step, guint count)
 {
     while (step->programs->len < count) {
@@ -133,10 +143,15 @@ static const struct {
     guint batch_size;
     bool is_bundled; /* otherwise a function's own convention and result count too */
 } stages[STAGE_COUNT] = {
-    [STAGE_OPERATIONS] = {write_untried, 64, true}, [STAGE_FUNCTIONS] = {write_functions, 32},
-    [STAGE_SNIPPETS] = {write_snippets, 128, true}, [STAGE_INTRINSICS] = {write_untried, 64, true},
-    [STAGE_GLOBALS] = {write_globals, 24},          [STAGE_HAVOC] = {write_mutants, 160, true},
-    [STAGE_MUTATE] = {write_mutants, 24},           [STAGE_REAL] = {write_real, 12},
+    [STAGE_OPERATIONS] = {write_untried, 64, true},
+    [STAGE_FUNCTIONS] = {write_functions, 32},
+    [STAGE_CORNERS] = {write_corners, 128, true},
+    [STAGE_SNIPPETS] = {write_snippets, 128, true},
+    [STAGE_INTRINSICS] = {write_untried, 64, true},
+    [STAGE_GLOBALS] = {write_globals, 24},
+    [STAGE_HAVOC] = {write_mutants, 160, true},
+    [STAGE_MUTATE] = {write_mutants, 24},
+    [STAGE_REAL] = {write_real, 12},
 };
 
 static unsigned open_stages(const Step *step)

@@ -57,10 +57,11 @@ void builder_begin(Builder *builder, const Generator *generator, Program *progra
                          edit_first_free_number(function)};
     builder->is_strict = attributes_find(builder->program->scope, function->suffix, "strictfp") != NULL;
     builder->may_add_parameters = function == PROGRAM_FUNCTION(program, 0) && !has_forced_tail_call(function);
-    bool has_target_forms = generator->target_forms && generator->target_forms->len && !generator->is_plain;
-    builder->target_percent =
-        !has_target_forms || random_percent(builder->random, 45) ? 0 : 10 + random_below(builder->random, 70);
     builder->style = builder_choose_style(builder);
+    bool has_target_forms = generator->target_forms && generator->target_forms->len && !generator->is_plain &&
+                            builder->style.intrinsic_percent;
+    builder->target_percent =
+        !has_target_forms || random_percent(builder->random, 30) ? 0 : 10 + random_below(builder->random, 70);
     for (guint i = 0; i < function->parameters->len; i++) {
         builder_add_value(builder, FUNCTION_PARAMETER(function, i)->name,
                           FUNCTION_PARAMETER(function, i)->type, true);
@@ -233,11 +234,12 @@ const char *builder_emit_copy(Builder *builder, const Instruction *instruction, 
 static const Form *draw_form(Builder *builder, const Type *type)
 {
     Catalogue *catalogue = builder->generator->catalogue;
-    const GPtrArray *forms = random_percent(builder->random, builder->is_strict             ? 60
-                                                             : builder->generator->is_plain ? 5
-                                                                                            : 24)
-                                 ? catalogue_intrinsic_forms(catalogue, type)
-                                 : NULL;
+    const GPtrArray *forms =
+        random_percent(builder->random, builder->is_strict ? 60
+                                                           : builder->style.intrinsic_percent /
+                                                                 (builder->generator->is_plain ? 4 : 1))
+            ? catalogue_intrinsic_forms(catalogue, type)
+            : NULL;
     forms = forms ? forms : catalogue_instruction_forms(catalogue, type);
     for (int tries = 0; forms->len && tries < 200; tries++) {
         const Form *form = random_element(builder->random, forms);

@@ -21,6 +21,7 @@ typedef struct {
     const Type *palette[BUILDER_PALETTE]; /* a few types, so that its instructions meet */
     guint32 salt;                         /* chooses which operations are left out */
     unsigned kept_eighths;                /* of them */
+    unsigned intrinsic_percent;           /* of operations. With 0, none of the target's own either */
     unsigned constant_percent;            /* of operands */
     unsigned loose_percent;   /* of those: undef, poison, and counts and indices that are out of range */
     unsigned reuse_percent;   /* of operands that were used before */
@@ -100,6 +101,8 @@ void builder_keep_alive(Builder *builder, guint first);
 
 /* From structure.c. */
 void builder_write_code(Builder *builder, unsigned size);
+/* On `flag`, an i1, or with NULL on anything. An instruction must follow the cursor. */
+void builder_write_branch(Builder *builder, unsigned size, const char *flag);
 void builder_write_operation(Builder *builder);
 
 /* From calls.c. */

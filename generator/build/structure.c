@@ -159,14 +159,15 @@ static void write_jump(Builder *builder, Block *const *targets, unsigned count, 
 }
 
 /* One way on is a plain jump, two are an if, and more a switch. They meet again in phis. */
-static void write_branch(Builder *builder, unsigned size)
+void builder_write_branch(Builder *builder, unsigned size, const char *flag)
 {
     static const unsigned ways[] = {1, 2, 2, 2, 2, 2, 3, MAX_ARMS};
     static const unsigned widths[] = {8, 16, 32, 32, 32, 64, 64, 3, 12, 33, 128};
-    unsigned count = ways[random_below(builder->random, G_N_ELEMENTS(ways))];
+    unsigned count = flag ? 2 : ways[random_below(builder->random, G_N_ELEMENTS(ways))];
     const Type *type =
         type_integer(count > 2 ? widths[random_below(builder->random, G_N_ELEMENTS(widths))] : 1);
-    g_autofree char *value = count > 2   ? condition(builder, type)
+    g_autofree char *value = flag        ? g_strdup(flag)
+                             : count > 2 ? condition(builder, type)
                              : count > 1 ? branch_condition(builder)
                                          : NULL;
     Phis phis = phis_new(builder);
@@ -292,8 +293,10 @@ void builder_write_code(Builder *builder, unsigned size)
         const Style *style = &builder->style;
         bool is_control = random_percent(builder->random, style->control_percent);
         unsigned spent = is_control ? 1 + random_below(builder->random, MIN(size, 10)) : 1;
-        if (is_control) {
-            (random_percent(builder->random, 72) ? write_branch : write_loop)(builder, spent - 1);
+        if (is_control && random_percent(builder->random, 72)) {
+            builder_write_branch(builder, spent - 1, NULL);
+        } else if (is_control) {
+            write_loop(builder, spent - 1);
         } else if (random_percent(builder->random, style->call_percent) &&
                    !builder->dialect->backend->has_only_kernels) {
             builder_write_call(builder);

@@ -116,6 +116,7 @@ Style builder_choose_style(Builder *builder)
     Style style = {.salt = random_bits(random)};
     choose_palette(builder, style.palette);
     style.kept_eighths = choose_among(random, "8 8 8 4 4 2 2 1");
+    style.intrinsic_percent = choose_among(random, "0 0 10 25 45");
     style.constant_percent = choose_among(random, "8 20 20 35 50");
     style.loose_percent = builder->generator->runnable ? 0 : choose_among(random, "0 0 0 0 4 15");
     style.reuse_percent = choose_among(random, "15 15 60 100");

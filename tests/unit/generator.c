@@ -53,7 +53,6 @@ static void assert_verifies(const Fixture *fixture, const Program *program)
         compiler_run(fixture->compiler, &fixture->target, module_read_job, NULL, input, 0);
     if (outcome->kind != KIND_OK) {
         g_test_message("%s", text);
-        g_test_message("BAD %s", outcome->log);
         g_test_fail_printf("%s", outcome->log);
     }
 }
@@ -85,6 +84,26 @@ static void test_programs(Fixture *fixture, gconstpointer data)
         program_free(donor);
         donor = g_steal_pointer(&program);
     }
+}
+
+/* Each kind of user occurs, and so does an index that is out of range. */
+static void test_corners(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Generator generator = {fixture->catalogue, random};
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (unsigned i = 0; i < 400; i++) {
+        g_autoptr(Program) program = generator_corner(&generator);
+        g_autofree char *text = program ? program_text(program) : g_strdup("");
+        if (program) {
+            assert_verifies(fixture, program);
+        }
+        g_string_append(all, text);
+    }
+    g_assert_nonnull(strstr(all->str, " br i1 %"));
+    g_assert_nonnull(strstr(all->str, " store volatile "));
+    g_assert_true(g_regex_match_simple("tractelement .*, i\\d+ -\\d", all->str, 0, 0));
 }
 
 /* Snippets and their mutants stay snippets, and verify alone and in a bundle. */
@@ -240,6 +259,8 @@ int main(int argc, char **argv)
         g_test_add(programs, Fixture, &settings[i], set_up, test_programs, tear_down);
         g_autofree char *snippets = g_strdup_printf("/snippets/%s/%s", settings[i].llvm, settings[i].target);
         g_test_add(snippets, Fixture, &settings[i], set_up, test_snippets, tear_down);
+        g_autofree char *corners = g_strdup_printf("/corners/%s/%s", settings[i].llvm, settings[i].target);
+        g_test_add(corners, Fixture, &settings[i], set_up, test_corners, tear_down);
         if (settings[i].intrinsics) {
             g_test_add(catalogue, Fixture, &settings[i], set_up, test_catalogue, tear_down);
         }

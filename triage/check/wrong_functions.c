@@ -72,6 +72,7 @@ static void run_functions(Search *search)
         Function *function = PROGRAM_FUNCTION(module, i);
         if (outcome->kind == KIND_WRONG_CODE) {
             g_autoptr(Failure) failure = failure_new(search->request, units->pdata[i], outcome);
+            failure_hoist_attributes(failure);
             reduce(failure, (ReduceOptions){MAX_ATTEMPTS});
             Fault fault = locate(search, failure, function->name);
             search->callback(&fault, search->context);
@@ -137,8 +138,10 @@ char *wrong_functions_find(const Request *request, const Program *module, FaultC
         return NULL;
     }
     const char *executor = executor_find(request, NULL)->name;
+    g_autofree char *others =
+        operations ? g_strdup_printf(", and %u of the others' operations alone", operations) : g_strdup("");
     return !reason
                ? g_strdup_printf("ran %u function%s on %s", search.run, search.run == 1 ? "" : "s", executor)
-               : g_strdup_printf("ran %u of %u functions on %s, and %u operations of the others alone (%s)",
-                                 search.run, module->functions->len, executor, operations, reason);
+               : g_strdup_printf("ran %u of %u functions on %s%s (%s)", search.run, module->functions->len,
+                                 executor, others, reason);
 }

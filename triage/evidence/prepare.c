@@ -45,6 +45,7 @@ static void try_usual_architecture(Failure *failure)
     if (usual) {
         g_autofree char *triple = g_strconcat(usual, strchr(target.triple, '-'), NULL);
         target.triple = text_intern(triple);
+        target.executor = NULL;
         try_target(failure, &target);
     }
 }

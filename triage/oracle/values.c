@@ -1,7 +1,10 @@
 #include "triage/oracle/values.h"
 
 #include "codegen/module.h"
+#include "ir/attributes.h"
+#include "triage/failure.h"
 #include "values/compare.h"
+#include "values/comparison.h"
 
 #include <string.h>
 
@@ -39,14 +42,60 @@ static Outcome *ask_as_written(const Request *request, const Program *program, c
     return outcome;
 }
 
+/* The executor's CPU and routines must suit the code, so they follow the functions' own attributes. Returns
+ * why no executor can, or NULL. */
+static const char *find_own_target(const Program *program, Target *target)
+{
+    Target given = *target;
+    for (guint i = 0; i < program->functions->len; i++) {
+        const Function *function = PROGRAM_FUNCTION(program, i);
+        Target own = given;
+        failure_apply_attributes(&own, program, function);
+        if (i && (own.cpu != target->cpu || own.features != target->features)) {
+            return "its functions are for different CPUs or features";
+        }
+        if (!g_strcmp0(attributes_find(program->scope, function->suffix, "use-soft-float"), "true")) {
+            return "use-soft-float changes how routines are called";
+        }
+        *target = own;
+    }
+    return NULL;
+}
+
+/* Neighbours with the same target run together. */
+static GPtrArray *compare_on_own_targets(const Request *request, const GArray *subjects, unsigned inputs_each)
+{
+    GPtrArray *outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    g_autoptr(GArray) group = g_array_new(FALSE, FALSE, sizeof(Subject));
+    Request shared = *request;
+    for (guint i = 0; i <= subjects->len; i++) {
+        const Subject *subject = i < subjects->len ? &g_array_index(subjects, Subject, i) : NULL;
+        Target own = request->target;
+        const char *obstacle = subject ? find_own_target(subject->program, &own) : NULL;
+        bool joins =
+            subject && !obstacle && own.cpu == shared.target.cpu && own.features == shared.target.features;
+        if (!joins && group->len) {
+            g_ptr_array_extend_and_steal(outcomes, compare_subjects(&shared, group, inputs_each));
+            g_array_set_size(group, 0);
+        }
+        if (obstacle) {
+            g_ptr_array_add(outcomes, comparison_refusal(obstacle));
+        } else if (subject) {
+            shared.target = own;
+            g_array_append_vals(group, subject, 1);
+        }
+    }
+    return outcomes;
+}
+
 static GPtrArray *examine(const Request *request, const GArray *subjects, unsigned inputs_each)
 {
     guint functions = 0;
     for (guint i = 0; i < subjects->len; i++) {
         functions += g_array_index(subjects, Subject, i).program->functions->len;
     }
-    GPtrArray *outcomes =
-        compare_subjects(request, subjects, inputs_each ? inputs_each : choose_inputs(request, functions));
+    GPtrArray *outcomes = compare_on_own_targets(
+        request, subjects, inputs_each ? inputs_each : choose_inputs(request, functions));
     for (guint i = 0; i < outcomes->len; i++) {
         const Subject *subject = &g_array_index(subjects, Subject, i);
         Outcome *outcome = outcomes->pdata[i];

@@ -145,7 +145,7 @@ static guint64 vector_bits(const char *description)
 {
     guint64 bits = 128;
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(text_regex("(?:zvl|vector-bits-min=)(\\d+)"), description, 0, &match);
+    g_regex_match(text_regex("(?:(?<!-)zvl|vector-bits-min=)(\\d+)"), description, 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *digits = g_match_info_fetch(match, 1);
         bits = MAX(bits, g_ascii_strtoull(digits, NULL, 10));

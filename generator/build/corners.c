@@ -1,0 +1,108 @@
+/* Corner cases of the plain instructions, which every front end writes: each is as likely as any other, on
+ * each shape of type, with an extreme operand, and with each kind of user. */
+#include "generator/generator.h"
+
+#include "base/text.h"
+#include "generator/build/builder.h"
+#include "generator/random.h"
+#include "ir/edit.h"
+
+static const char operations[] =
+    "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem fneg icmp icmp fcmp "
+    "fcmp select "
+    "trunc zext sext fptrunc fpext sitofp uitofp fptosi fptoui bitcast load freeze "
+    "extractelement extractelement insertelement insertelement shufflevector shufflevector";
+
+static const Type *draw_type(GRand *random)
+{
+    static const unsigned lanes[] = {0, 0, 1, 2, 4, 8, 16};
+    g_autofree char *lane = random_item(random, "i1 i1 i8 i16 i32 i64 half bfloat float double", ' ');
+    unsigned count = lanes[random_below(random, G_N_ELEMENTS(lanes))];
+    return count ? type_format("<%u x %s>", count, lane) : type_of(lane);
+}
+
+static const Form *draw_form(Builder *builder, const Type *type)
+{
+    const GPtrArray *forms = catalogue_instruction_forms(builder->generator->catalogue, type);
+    const Form *chosen = NULL;
+    for (int tries = 0; !chosen && tries < 20; tries++) {
+        g_autofree char *operation = random_item(builder->random, operations, ' ');
+        for (guint i = 0, seen = 0; i < forms->len; i++) {
+            const Form *form = forms->pdata[i];
+            bool is_usual = form->result->scalar->bits <= 64 && form->result->scalar->kind != TYPE_POINTER &&
+                            (!g_str_equal(operation, "load") || !form->is_odd);
+            if (g_str_equal(form->operation, operation) && is_usual &&
+                !random_below(builder->random, ++seen)) {
+                chosen = form;
+            }
+        }
+    }
+    return chosen;
+}
+
+static char *draw_extreme(GRand *random, const FormOperand *operand)
+{
+    static const int values[] = {-1, 1, 2, -2, 0};
+    int value = values[random_below(random, G_N_ELEMENTS(values) - (operand->role == ROLE_DIVISOR))];
+    bool is_zero_divisor = operand->role == ROLE_DIVISOR && operand->type->scalar->bits == 1;
+    return random_percent(random, 65) && !is_zero_divisor ? constant_splat(operand->type, value)
+           : operand->role == ROLE_VALUE && random_percent(random, 30)
+               ? random_item(random, "undef poison", ' ')
+               : constant_random(random, operand->type, operand->role, operand->limit);
+}
+
+/* Returns the value that it wrote, whose name is NULL if it wrote none. */
+static Value write_corner(Builder *builder, const Type *type, const char *input)
+{
+    const Form *form = draw_form(builder, type);
+    if (!form) {
+        return (Value){0};
+    }
+    guint count = form->operands->len;
+    const char **given = g_newa0(const char *, count + 1);
+    guint at = random_percent(builder->random, 70) ? count - 1 : random_below(builder->random, count);
+    g_autofree char *extreme =
+        count > 1 && !FORM_OPERAND(form, at)->choices && random_percent(builder->random, 55)
+            ? draw_extreme(builder->random, FORM_OPERAND(form, at))
+            : NULL;
+    given[at] = extreme;
+    for (guint i = 0; i < count; i++) {
+        const FormOperand *operand = FORM_OPERAND(form, i);
+        if (!given[i] && !operand->choices) {
+            given[i] = input && operand->type == type ? g_steal_pointer(&input)
+                                                      : builder_obtain_register(builder, operand->type);
+        }
+    }
+    return (Value){builder_emit_form_on(builder, form, given), form->result};
+}
+
+Program *generator_corner(const Generator *generator)
+{
+    GRand *random = generator->random;
+    const Backend *backend = catalogue_dialect(generator->catalogue)->backend;
+    g_auto(Builder) builder = {0};
+    builder_begin_snippet(&builder, generator, backend->kernel_convention && random_percent(random, 35),
+                          text_intern(""));
+    const Type *type = draw_type(random);
+    builder.target_percent = 0;
+    builder.style =
+        (Style){{type, type, type->scalar}, .kept_eighths = 8, .constant_percent = 20, .reuse_percent = 30};
+    Value value = write_corner(&builder, type, NULL);
+    while (value.name && random_percent(random, 30)) {
+        value = write_corner(&builder, value.type, value.name);
+    }
+    bool is_condition = value.type == type_of("i1");
+    if (!value.name || !random_percent(random, is_condition ? 80 : 20)) {
+        return builder_end_snippet(&builder);
+    }
+    builder.is_snippet = false;
+    g_ptr_array_add(builder.block->instructions, instruction_new(NULL, "unreachable", NULL));
+    if (is_condition) {
+        builder_write_branch(&builder, 2, value.name);
+    } else if (!backend->has_only_kernels && random_percent(random, 50)) {
+        builder_write_call(&builder);
+    }
+    builder_write_return(&builder);
+    edit_prune(builder.program, false);
+    return builder.program;
+}
