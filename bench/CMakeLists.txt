@@ -16,3 +16,8 @@ set_target_properties(bench-census PROPERTIES OUTPUT_NAME census RUNTIME_OUTPUT_
 
 add_executable(bench-cpu-time cpu-time.c)
 set_target_properties(bench-cpu-time PROPERTIES OUTPUT_NAME cpu-time RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
+add_executable(bench-run-functions run-functions.c)
+target_link_libraries(bench-run-functions PRIVATE layer_triage)
+set_target_properties(bench-run-functions PROPERTIES OUTPUT_NAME run-functions
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

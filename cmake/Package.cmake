@@ -26,6 +26,6 @@ are also a C library, work around such failures.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/triggers)
 # Not a dependency, since the LLVM under test may be the user's own build.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libllvm22 | libllvm19 | libllvm16 | libllvm15, afl++")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-22, spirv-tools, bash-completion")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libllvm22 | libllvm19 | libllvm16 | libllvm15, afl++, qemu-user, lld-22")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-22, clang-22, spirv-tools, bash-completion")
 include(CPack)

@@ -10,9 +10,9 @@ triage - find, judge, reduce and work around LLVM back-end failures
 
 # DESCRIPTION
 
-*triage* finds the IR that an LLVM back end cannot compile, says whose fault it
-is, reduces it, keeps it in a database, and works around it. It loads any
-libLLVM from version 15 on, with no rebuild of LLVM.
+*triage* finds the IR that an LLVM back end cannot compile, or compiles to wrong
+code. It says whose fault it is, reduces it, keeps it in a database, and works
+around it. It loads any libLLVM from version 15 on, with no rebuild of LLVM.
 
 Results go to standard output and progress to standard error. The file name *-*
 is standard input or output. *triage* _command_ *--help* lists the options that
@@ -45,6 +45,9 @@ Without a target it takes every GPU target, and every profile of *--profiles*.
 
 *--no-feedback*
 	Measure coverage, but do not follow it.
+
+*--no-block-feedback*
+	Set no breakpoints in LLVM, and count no basic blocks.
 
 *--no-target-intrinsics*
 	Write only generic IR.
@@ -113,8 +116,8 @@ library. If failures remain it exits 1, and still writes the module.
 Check that the expansions remove the stored findings.
 
 *--values*
-	Instead, run the expansions on this machine against exact references. The
-	options below go with it.
+	Instead, run the expansions against exact references: on this machine, or as
+	compiled for *-t*. The options below go with it.
 
 *--ops* _glob_,...
 	Only these operations.
@@ -219,6 +222,10 @@ changes the result.
 *--fail-on-new*
 	Exit 1 if a bug or a gap is new, or a fixed one is back.
 
+## triage doctor
+
+Say which executors and validators work here, and how to install the rest.
+
 ## triage targets
 
 List the target profiles, or one target's CPUs and features.
@@ -254,7 +261,11 @@ Print one generated module.
 
 *--oracle* _list_
 	What to ask besides whether it compiles: *object*, *validator*, *verifier*,
-	*all* or *none*. The default is what a file's ORACLE and RUN lines say.
+	*values*, *all* or *none*. The default is *all* for *fuzz*, and otherwise what
+	a file's ORACLE and RUN lines say. *values* runs the code.
+
+*--executor* _command_
+	Run the code with this command, for the oracle *values*.
 
 *--override-attributes*
 	Ignore the CPU and features that a module's functions name.
@@ -311,7 +322,8 @@ Print one generated module.
 # VERDICTS
 
 *bug*
-	Valid IR that crashes, hangs or cannot be selected. Worth reporting.
+	Valid IR that crashes, hangs, cannot be selected or gives wrong code. Worth
+	reporting.
 
 *gap*
 	It needs a runtime routine that the target lacks.

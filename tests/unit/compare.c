@@ -104,8 +104,8 @@ static void test_trace_guides(void)
     g_autofree char *lifted_fault = text_replace(lifted, "%r = icmp eq i64 (%\\w), (%\\w)", fault);
     g_autoptr(Outcome) first = compare(&request, whole, whole_fault, NULL, INPUTS);
     g_autoptr(Outcome) guided = compare(&request, lifted, lifted_fault, first->witness, 1);
-    g_assert_cmpstr(guided->message, ==, "computes 1 where 0 is expected, for i64 0, i64 cef5e80e3");
-    g_assert_cmpstr(first->message, ==, "computes 1 where 0 is expected, for i8 0");
+    g_assert_cmpstr(guided->message, ==, "computes 1 where 0 is expected, for i64 0, i64 cef5e80e3 (in hex)");
+    g_assert_cmpstr(first->message, ==, "computes 1 where 0 is expected, for i8 0 (in hex)");
 }
 
 /* Neighbours in a module share names, and one that fails takes no other with it. */

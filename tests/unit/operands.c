@@ -82,15 +82,20 @@ static void test_operands(gconstpointer version)
         g_autoptr(Outcome) outcome = compiler_run(compiler, &target, describe_job, NULL, input, 0);
         g_autoptr(Program) program = program_parse(outcome_text(outcome));
         const json_t *rows = json_object_get(outcome->result, "rows");
-        g_assert_cmpuint(json_array_size(rows), ==, program_instruction_count(program));
         size_t i = 0;
-        for (Place at = {0}; program_next(program, &at); i++) {
+        for (Place at = {0}; program_next(program, &at);) {
+            if (instruction_is_debug(at.instruction)) {
+                i += *at.instruction->opcode != '#';
+                continue;
+            }
             g_autoptr(json_t) ours = describe_ours(at.instruction);
             if (!json_equal(ours, json_array_get(rows, i))) {
                 g_error("%s: %s, but LLVM has %s", at.instruction->text, json_dumps(ours, 0),
                         json_dumps(json_array_get(rows, i), 0));
             }
+            i++;
         }
+        g_assert_cmpuint(json_array_size(rows), ==, i);
     }
 }
 

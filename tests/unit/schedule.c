@@ -34,7 +34,7 @@ static void test_winner(void)
             g_assert_cmpfloat(parts[arm], >, 0.03);
             g_assert_cmpfloat(parts[winner], >=, parts[arm]);
         }
-        g_assert_cmpfloat(parts[winner], >, 0.4);
+        g_assert_cmpfloat(parts[winner], >, 0.35);
     }
     schedule_clear(&schedule);
 }

@@ -5,6 +5,7 @@
 #include "generator/build/constant.h"
 #include "generator/build/extract.h"
 #include "triage/batch/batch.h"
+#include "triage/judge/demands.h"
 #include "triage/judge/feature_search.h"
 #include "triage/judge/langref.h"
 
@@ -14,11 +15,6 @@ enum {
     MAX_OTHER_FORMS = 24,
 };
 
-/* Operations that a C library or compiler runtime provides where the hardware does not. */
-static const char routines[] = "frem pow powi exp exp2 exp10 log log2 log10 sin cos tan sincos sincospi asin "
-                               "acos atan atan2 sinh cosh tanh lround "
-                               "llround lrint llrint ldexp frexp modf sqrt fma rint nearbyint round "
-                               "roundeven floor ceil trunc roundtozero";
 static const char gated_operations[] =
     "alloca llvm.stacksave llvm.stackrestore llvm.readcyclecounter llvm.readsteadycounter "
     "llvm.?et.rounding llvm.*et.fpenv llvm.*et.fpmode llvm.debugtrap llvm.prefetch";
@@ -244,13 +240,6 @@ static char *call_that_compiles_elsewhere(const Judgement *judgement, const GPtr
     return call_that_compiles_wider(judgement, programs->pdata[0]);
 }
 
-static bool is_refusal(const Outcome *outcome)
-{
-    return outcome->kind == KIND_DIAGNOSTIC ||
-           (outcome->kind == KIND_FATAL && outcome->is_refusal &&
-            !text_matches(outcome->message, "^(?:unable to|Broken|Found \\d)"));
-}
-
 /* Where the intrinsic compiles, its vectors may still fail as arguments, which is another matter. */
 static bool try_needs_in_memory(const Judgement *judgement, const Instruction *call)
 {
@@ -282,7 +271,7 @@ static void judge_target_intrinsic(const Judgement *judgement, const Instruction
         try_needs_in_memory(judgement, call)) {
         return;
     }
-    if (is_refusal(judgement->failure->outcome)) {
+    if (demands_are_refused(judgement->failure->outcome)) {
         rule(judgement, VERDICT_UNSUPPORTED,
              "The back end refuses it with a message of its own, on every CPU tried.");
         return;
@@ -333,51 +322,6 @@ static bool is_gated(const Judgement *judgement)
             (instruction_is_atomic(instruction) || text_has_glob(gated_operations, instruction->operation)));
 }
 
-static bool is_quadruple(const Type *type)
-{
-    return type->scalar == type_of("fp128");
-}
-
-static bool is_wide_integer(const Type *type)
-{
-    return type->scalar->kind == TYPE_INTEGER && type->scalar->bits > 64;
-}
-
-static bool needs_routine(const Judgement *judgement)
-{
-    const Outcome *outcome = judgement->failure->outcome;
-    const Instruction *instruction = judgement->culprit->instruction;
-    if (outcome->kind == KIND_NO_LIBCALL) {
-        return true;
-    }
-    /* A target with a C library calls the routine, so there it is no excuse. */
-    if (!target_backend(&judgement->failure->request.target)->is_gpu || !instruction) {
-        return false;
-    }
-    const char *dot = strrchr(instruction->operation, '.');
-    bool is_routine = text_has_word(routines, dot ? dot + 1 : instruction->operation) &&
-                      (dot || instruction_is(instruction, "frem"));
-    bool is_wide = instruction_has_type(instruction, is_quadruple) ||
-                   (text_matches(instruction->operation, "itofp|fpto[su]i|[su](?:div|rem)|atomic|cmpxchg") &&
-                    instruction_has_type(instruction, is_wide_integer));
-    bool is_data_movement =
-        text_has_word("load store select freeze bitcast extractelement insertelement shufflevector call",
-                      instruction->operation);
-    /* "Do not know how to" is the type legalizer giving up before it would ask for a routine. */
-    bool is_unhandled = strstr(outcome->message, "know how to") && !is_wide;
-    return (is_routine || (is_wide && !is_data_movement)) && !is_unhandled && !is_refusal(outcome);
-}
-
-static const Instruction *find_target_intrinsic(const Failure *failure)
-{
-    for (Place at = {0}; program_next(failure->program, &at);) {
-        if (target_owns_intrinsic(&failure->request.target, at.instruction->operation)) {
-            return at.instruction;
-        }
-    }
-    return NULL;
-}
-
 /* In a combination the intrinsic is on trial only if it fails alone too, or the message names it. */
 static bool is_on_trial(const Judgement *judgement, const Instruction *call)
 {
@@ -389,23 +333,6 @@ static bool is_on_trial(const Judgement *judgement, const Instruction *call)
         extract_instruction(failure->program, NULL, call, target_backend(&failure->request.target), true);
     g_autoptr(Outcome) outcome = failure_ask(failure, alone, 0);
     return outcome->kind != KIND_OK;
-}
-
-static bool is_scalable(const Type *type)
-{
-    return type->is_scalable;
-}
-
-static bool has_scalable_vector(const Program *program)
-{
-    bool has_any = false;
-    for (Place at = {0}; !has_any && program_next(program, &at);) {
-        has_any = instruction_has_type(at.instruction, is_scalable);
-        for (guint i = 0; i < at.function->parameters->len; i++) {
-            has_any |= FUNCTION_PARAMETER(at.function, i)->type->is_scalable;
-        }
-    }
-    return has_any;
 }
 
 /* False if the target has scalable vectors as it is, so that they are no excuse. */
@@ -422,16 +349,6 @@ static bool judge_scalable(const Judgement *judgement)
         rule(judgement, VERDICT_UNSUPPORTED, "The target, with these features, has no scalable vectors.");
     }
     return true;
-}
-
-static bool has_assembly(const Program *program)
-{
-    for (Place at = {0}; program_next(program, &at);) {
-        if (instruction_is_assembly(at.instruction)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* An overloaded intrinsic takes vectors and indices that mean nothing, whereas a scalar float has a pattern.
@@ -452,18 +369,19 @@ static bool judge_operands(const Judgement *judgement, const Instruction *call)
     return other != NULL;
 }
 
-/* It has compiled. Only what asks for an instruction by name can have asked for one that the CPU lacks. */
+/* It has compiled. Only what names an instruction or a rare address space can have asked for what the CPU
+ * lacks. */
 static void judge_output(const Judgement *judgement, const Instruction *call)
 {
     const Outcome *outcome = judgement->failure->outcome;
-    bool is_assembly = has_assembly(judgement->failure->program);
+    bool is_assembly = demands_assembly(judgement->failure->program);
     if (outcome->kind == KIND_NO_LIBCALL) {
         rule(judgement, VERDICT_GAP, "It needs a runtime routine, which this target cannot link.");
-    } else if (((call || is_assembly) &&
+    } else if (((call || is_assembly || demands_rare_space(judgement->failure)) &&
                 try_needs(judgement, is_assembly ? SEARCH_USUAL : SEARCH_NEWEST, NULL)) ||
                (call && judge_operands(judgement, call))) {
         return;
-    } else if (is_assembly || is_refusal(outcome)) {
+    } else if (is_assembly || demands_are_refused(outcome)) {
         rule(judgement, VERDICT_UNSUPPORTED, "%s",
              is_assembly ? "The inline assembly is the module's own, and LLVM only passes it on."
                          : "The back end refuses it with a message of its own.");
@@ -484,9 +402,9 @@ static void judge_generic(const Judgement *judgement)
     } else if (is_gated(judgement) &&
                try_needs(judgement, SEARCH_NEWEST, find_support(judgement, outcome->signature, &is_new))) {
         return;
-    } else if (needs_routine(judgement)) {
+    } else if (demands_routine(judgement->failure, judgement->culprit->instruction)) {
         rule(judgement, VERDICT_GAP, "It needs a runtime routine, which this target cannot call.");
-    } else if (is_refusal(outcome)) {
+    } else if (demands_are_refused(outcome)) {
         rule(judgement, VERDICT_UNSUPPORTED, "The back end refuses it with a message of its own.");
     } else {
         rule(judgement, VERDICT_BUG,
@@ -500,7 +418,7 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
     g_autofree char *ir = program_text(failure->program);
     Judgement judgement = {judge, failure, culprit, ir, one};
     const Outcome *outcome = failure->outcome;
-    const Instruction *call = find_target_intrinsic(failure);
+    const Instruction *call = demands_find_target_intrinsic(failure);
 
     const Backend *owner = backend_for_intrinsic(culprit->operation);
     g_autofree char *objection = langref_objection(failure->program);
@@ -520,7 +438,7 @@ void judge_case(Judge *judge, const Failure *failure, const Culprit *culprit, Ca
         judge_target_intrinsic(&judgement, call);
     } else if (owner && !call) {
         rule(&judgement, VERDICT_UNSUPPORTED, "The intrinsic belongs to another back end, %s.", owner->name);
-    } else if (!has_scalable_vector(failure->program) || !judge_scalable(&judgement)) {
+    } else if (!demands_scalable_vectors(failure->program) || !judge_scalable(&judgement)) {
         judge_generic(&judgement);
     }
 }
