@@ -124,12 +124,28 @@ static char *computing_operations(const Program *program)
     return names->len ? g_strjoinv("+", (char **)names->pdata) : g_strdup("");
 }
 
+/* The type legalizer promotes such a conversion and asserts that every lane fits, though one may be poison.
+ */
+static bool spreads_poison_lane(const Facts *facts)
+{
+    bool converts = false;
+    for (Place at = {0}; program_next(facts->program, &at);) {
+        converts |=
+            text_matches(at.instruction->operation, "fpto[su]i$") && type_is_vector(at.instruction->type);
+    }
+    const char *expected = json_get_text(facts->one->witness, "expected");
+    return converts && expected && strchr(expected, '?') && !target_uses_global_isel(&facts->one->target);
+}
+
 /* Where a back end lacks a type, or mishandles a class of values, every operation shows it. */
 static char *wrong_code(const Facts *facts)
 {
     const Case *one = facts->one;
     if (one->kind != KIND_WRONG_CODE) {
         return NULL;
+    }
+    if (spreads_poison_lane(facts)) {
+        return g_strdup("a poison lane of a conversion");
     }
     const char *types = program_type_class(facts->program);
     bool is_of_values = wrong_is_of_values(one->signature);

@@ -108,30 +108,19 @@ const Entity *failure_lone_global(const Failure *failure)
     return found;
 }
 
-bool failure_apply_attributes(Target *target, const Program *program, const Function *function)
-{
-    const char *cpu = attributes_find(program->scope, function->suffix, "target-cpu");
-    const char *own = attributes_find(program->scope, function->suffix, "target-features");
-    if (!target_backend(target)->has_one_subtarget) {
-        bool has_both = own && target->features && *target->features && own != target->features;
-        g_autofree char *features =
-            has_both ? g_strjoin(",", own, target->features, NULL) : g_strdup(own ? own : target->features);
-        target->cpu = cpu ? cpu : target->cpu;
-        target->features = text_intern(features);
-    }
-    return cpu || own;
-}
-
 void failure_hoist_attributes(Failure *failure)
 {
     const Program *program = failure->program;
     const Function *function = program->functions->len == 1
                                    ? PROGRAM_FUNCTION(program, 0)
                                    : program_find_function(program, failure->outcome->function);
-    Request request = failure->request;
-    if (!function || !failure_apply_attributes(&request.target, program, function)) {
+    const char *cpu = function ? attributes_find(program->scope, function->suffix, "target-cpu") : NULL;
+    const char *own = function ? attributes_find(program->scope, function->suffix, "target-features") : NULL;
+    if (!cpu && !own) {
         return;
     }
+    Request request = failure->request;
+    target_apply_attributes(&request.target, cpu, own);
     g_autoptr(Program) bare = program_copy(program);
     simplify_drop_cpu_attributes(bare);
     failure_try_with(failure, request, bare);

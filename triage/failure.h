@@ -27,7 +27,5 @@ bool failure_try_with(Failure *failure, Request request, const Program *candidat
 const Instruction *failure_lone_instruction(const Failure *failure);
 /* If the program has no code to speak of: the global that is not there for another's sake. Or NULL. */
 const Entity *failure_lone_global(const Failure *failure);
-/* Gives the target the CPU and features with which the function is compiled. False if it names none. */
-bool failure_apply_attributes(Target *target, const Program *program, const Function *function);
 /* Moves the CPU and features of the failing function into the target, where a search can vary them. */
 void failure_hoist_attributes(Failure *failure);

@@ -363,6 +363,10 @@ void wrapper_read_output(const Wrapper *wrapper, const Datum *output, const guin
         lanes[i] = (Lane){0};
         if (slot->type) {
             read_at(wrapper, slot->type, slot->offset, block, &lanes[i], accounted);
+            /* Bits beyond the lane's own come from the wrapper's extension, not from the function. */
+            const Type *scalar = lanes_type(output->type, i);
+            lanes[i].bits = scalar->kind == TYPE_INTEGER ? bits_field(lanes[i].bits, 0, (int)scalar->bits)
+                                                         : lanes[i].bits;
         }
     }
 }

@@ -298,3 +298,15 @@ Target target_from_json(const char *name, const json_t *arguments)
     }
     return target;
 }
+
+void target_apply_attributes(Target *target, const char *cpu, const char *own_features)
+{
+    if (target_backend(target)->has_one_subtarget) {
+        return;
+    }
+    bool has_both = own_features && target->features && *target->features && own_features != target->features;
+    g_autofree char *features = has_both ? g_strjoin(",", own_features, target->features, NULL)
+                                         : g_strdup(own_features ? own_features : target->features);
+    target->cpu = cpu ? cpu : target->cpu;
+    target->features = text_intern(features);
+}

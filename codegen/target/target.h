@@ -67,3 +67,7 @@ json_t *target_to_json(const Target *target);
 /* From a name and the array that target_arguments() gave. */
 Target target_from_json(const char *name, const json_t *arguments);
 json_t *target_arguments_json(const Target *target);
+
+/* Gives the target the CPU and features with which a function is compiled that names these. Interned, or
+ * NULL. */
+void target_apply_attributes(Target *target, const char *cpu, const char *own_features);

@@ -2,7 +2,6 @@
 
 #include "codegen/module.h"
 #include "ir/attributes.h"
-#include "triage/failure.h"
 #include "values/compare.h"
 #include "values/comparison.h"
 
@@ -50,7 +49,8 @@ static const char *find_own_target(const Program *program, Target *target)
     for (guint i = 0; i < program->functions->len; i++) {
         const Function *function = PROGRAM_FUNCTION(program, i);
         Target own = given;
-        failure_apply_attributes(&own, program, function);
+        target_apply_attributes(&own, attributes_find(program->scope, function->suffix, "target-cpu"),
+                                attributes_find(program->scope, function->suffix, "target-features"));
         if (i && (own.cpu != target->cpu || own.features != target->features)) {
             return "its functions are for different CPUs or features";
         }

@@ -60,7 +60,8 @@ bool service_find(Service *service, const Platform *platform, const char *name)
                 pattern += *pattern == ' ';
                 if (match(pattern, name, service)) {
                     service->recipe = recipe;
-                    return true;
+                    /* The real runtimes have 128-bit integers only for 64-bit CPUs. */
+                    return service->integer.width <= 16 * (int)platform->word;
                 }
             }
         }

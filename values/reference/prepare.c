@@ -245,6 +245,16 @@ static bool read_trailer(const Meaning *meaning, Step *step)
     return true;
 }
 
+/* These stand for C's functions, and a target need not support them on a type that C's do not return. */
+static bool has_foreign_result(const Machine *machine, const Step *step)
+{
+    unsigned bits = step->result->type->scalar->bits;
+    return text_has_word("llvm.llrint llvm.llround", step->operation)
+               ? bits != 64
+               : text_has_word("llvm.lrint llvm.lround", step->operation) && bits != 32 &&
+                     bits != 8 * layout_size(machine->rules.layout, type_pointer(0));
+}
+
 static bool prepare_step(Machine *machine, Body *body, Step *step)
 {
     const Instruction *instruction = step->instruction;
@@ -253,6 +263,9 @@ static bool prepare_step(Machine *machine, Body *body, Step *step)
         return false;
     }
     step->operation = meaning->plain;
+    if (has_foreign_result(machine, step)) {
+        return machine_refuse(machine, "%s with a result that C's function does not have", step->operation);
+    }
     step->flags = instruction->flags | body->rules.flags;
     step->operand_count = instruction->operand_count;
     step->operands = g_new0(Value *, instruction->operand_count);
