@@ -197,7 +197,10 @@ bool process_run(char *const *argv, GBytes *input, unsigned timeout_ms, unsigned
 {
     g_autofree char *program = g_find_program_in_path(argv[0]);
     if (!program) {
-        return error_set(error, "%s: no such program", argv[0]);
+        return error_set(error, "%s: %s", argv[0],
+                         strchr(argv[0], '/') && g_file_test(argv[0], G_FILE_TEST_EXISTS)
+                             ? "not an executable file"
+                             : "no such program");
     }
     int streams[3];
     for (int i = 0; i < 3; i++) {

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/check_log.h"
 #include "db/campaigns.h"
 #include "reports/fields.h"
@@ -161,6 +162,9 @@ static ExitStatus run(Options *options, GError **error)
     if (!options->operands[0]) {
         return command_fail(error,
                             "usage: triage check FILE... or triage check --log FILE; --help tells more");
+    }
+    if (options->executor && !(options->oracles && text_matches(options->oracles, "\\b(?:values|all)\\b"))) {
+        return command_fail(error, "--executor needs --oracle values");
     }
     g_auto(Check) check = {options, options_file_targets(options, error), .rows = json_array()};
     if (!check.targets || !check_files(&check, error)) {

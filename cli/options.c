@@ -196,6 +196,9 @@ bool options_parse(Options *options, GOptionContext *context, OptionGroups group
     if (options->oracles && !oracle_choose(options->oracles, &(Request){0}, error)) {
         return false;
     }
+    if (options->executor && !*options->executor) {
+        return error_set(error, "--executor needs a command");
+    }
     if (options->jobs < 1 || options->jobs > MAX_JOBS) {
         return error_set(error, "-j %d: choose from 1 to %d", options->jobs, MAX_JOBS);
     }
@@ -379,7 +382,7 @@ static bool choose_oracles(const char *names, GArray *fuzz_targets, GError **err
         fuzz_target->names_oracles = !text_matches(names, "\\ball\\b");
     }
     return usable == wanted || text_matches(names, "\\ball\\b") ||
-           error_set(error, "--oracle %s: one of them can be asked on none of the targets", names);
+           error_set(error, "--oracle %s: an oracle that is named must answer on some target", names);
 }
 
 GArray *options_fuzz_targets(Options *options, GError **error)

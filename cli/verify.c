@@ -242,6 +242,9 @@ static ExitStatus check_findings(Options *options, GError **error)
 static ExitStatus run(Options *options, GError **error)
 {
     bool has_target = options->target_names || options->overrides.triple || options->overrides.architecture;
+    if (checks_values && options->executor && !has_target) {
+        return command_fail(error, "--executor needs a target, such as -t aarch64");
+    }
     if (checks_values) {
         return options->operands[0]
                    ? command_fail(error, "--values takes no finding; choose operations with --ops")

@@ -404,6 +404,11 @@ bool compiler_is_sound(const Compiler *compiler, GError **error)
     return !compiler->failure || error_set(error, "%s", compiler->failure->message);
 }
 
+void compiler_give_up(Compiler *compiler, const GError *reason)
+{
+    compiler->failure = compiler->failure ? compiler->failure : g_error_copy(reason);
+}
+
 void compiler_set_default_limits(Compiler *compiler, Limits limits)
 {
     compiler->limits = limits;

@@ -43,6 +43,8 @@ char *compiler_label_of(const char *version);
 /* As -march takes them. */
 char *const *compiler_architectures(const Compiler *compiler);
 bool compiler_is_sound(const Compiler *compiler, GError **error);
+/* Makes it unsound, for something that it cannot work without. */
+void compiler_give_up(Compiler *compiler, const GError *reason);
 
 /* Those of its requests, unless they say otherwise. */
 void compiler_set_default_limits(Compiler *compiler, Limits limits);

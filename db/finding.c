@@ -115,8 +115,6 @@ Outcome case_outcome(const Case *one)
                      .site = one->site ? g_ascii_strtoull(one->site, NULL, 16) : 0};
 }
 
-#define INPUT_LINE "^; INPUT (%[\\w.+]+) = ([\\w<>{}\\[\\], ]+?) 0x([0-9a-f ]+)$"
-
 /* A database may be a stranger's, so only what reads back as an input is written. */
 static char *input_lines(const json_t *witness)
 {
@@ -127,24 +125,11 @@ static char *input_lines(const json_t *witness)
         g_autofree char *line =
             g_strconcat("; INPUT ", json_get_text(input, "name"), " = ", json_get_text(input, "type"), " 0x",
                         json_get_text(input, "value"), NULL);
-        if (text_matches(line, INPUT_LINE) && !strchr(line, '\n')) {
+        if (text_matches(line, "^; INPUT " CASE_INPUT_PATTERN "$") && !strchr(line, '\n')) {
             g_string_append_printf(text, "%s\n", line);
         }
     }
     return g_string_free(text, FALSE);
-}
-
-json_t *case_read_witness(const char *text)
-{
-    g_autoptr(json_t) inputs = json_array();
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(text_regex(INPUT_LINE), text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_auto(GStrv) parts = g_match_info_fetch_all(match);
-        json_array_append_new(
-            inputs, json_pack("{s:s, s:s, s:s}", "name", parts[1], "type", parts[2], "value", parts[3]));
-    }
-    return json_array_size(inputs) ? json_pack("{s:O}", "inputs", inputs) : NULL;
 }
 
 char *case_file_text(const Case *one)

@@ -59,8 +59,9 @@ Outcome case_outcome(const Case *one);
  */
 char *case_file_text(const Case *one);
 
-/* The witness that those lines give, with just its inputs; or NULL. */
-json_t *case_read_witness(const char *text);
+/* What follows the word INPUT: a name, a type and each lane's bits. */
+#define CASE_INPUT_PATTERN                                                                                   \
+    "(%[\\w.+]+) *= *([\\w<>{}\\[\\], ]+?) +0x([[:xdigit:]]+(?: +(?:0x)?[[:xdigit:]]+)*)"
 
 /* What one LLVM does with a finding's best case. */
 typedef struct {

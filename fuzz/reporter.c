@@ -150,7 +150,7 @@ static void report_failure(Reporter *reporter, const RunConfig *config, const Fa
         json_object_set_new(event, investigation.is_repeat ? "repeat" : "case",
                             investigation.is_repeat ? json_string(investigation.id) : case_to_json(one));
     }
-    if (!is_nothing && !investigation.is_repeat && !state_knows_cause(config->state, one)) {
+    if (one && !is_nothing && !investigation.is_repeat && !state_knows_cause(config->state, one)) {
         budget_reward(reporter->budget, config, worth_of(one));
     }
     report(reporter, config, event);

@@ -261,8 +261,8 @@ Print one generated module.
 
 *--oracle* _list_
 	What to ask besides whether it compiles: *object*, *validator*, *verifier*,
-	*values*, *all* or *none*. The default is *all* for *fuzz*, and otherwise what
-	a file's ORACLE and RUN lines say. *values* runs the code.
+	*values*, *all* or *none*. The default is *all* for *fuzz*. What a file's
+	ORACLE and RUN lines ask for is added. *values* runs the code.
 
 *--executor* _command_
 	Run the code with this command, for the oracle *values*.

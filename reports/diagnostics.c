@@ -119,7 +119,12 @@ static void append_diagnosis(GString *text, const Diagnosis *diagnosis, const ch
         if (i) {
             continue;
         }
-        g_string_append_printf(text, "  LLVM %s: %s\n", one->llvm, one->message);
+        g_string_append_printf(
+            text, "  LLVM %s: %s%s\n%s", one->llvm, one->kind == KIND_WRONG_CODE ? "once reduced, it " : "",
+            one->message,
+            diagnosis->was_run_alone
+                ? "  note: the operation was run alone, so such inputs may never reach it here\n"
+                : "");
         append_cure(text, diagnosis, path);
         if (diagnosis->results->len) {
             g_autofree char *sentence = versions_sentence(diagnosis->results);

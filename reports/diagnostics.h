@@ -9,6 +9,7 @@ typedef struct {
     GPtrArray *results; /* as in versions.h; empty unless several LLVMs were tried */
     char *options;      /* for `triage lower`, that choose the LLVM and the target; may be NULL */
     bool has_own_cpu;   /* the module's functions name a CPU, which beats llc's */
+    bool was_run_alone; /* wrong code, at some place whose function could not be run */
 } Diagnosis;
 
 /* An empty array of Diagnosis. */

@@ -65,6 +65,7 @@ Candidate *candidate_new(const Subject *subject, const Function *function, unsig
     Candidate *candidate = g_new(Candidate, 1);
     *candidate =
         (Candidate){function, serial, .trials = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free)};
+    candidate->executor = executor->name;
     Rules own = *rules;
     own.is_tight = subject->substitute != NULL;
     candidate->reference = reference_new(subject->program, function, &own, &candidate->skipped);

@@ -17,6 +17,7 @@ typedef struct {
     char *wrapper_text; /* "" if it has none */
     guint piece;
     const char *last_pass; /* under a limit on passes: the last that ran on its piece. Interned */
+    const char *executor;  /* its name */
 
     /* It has been dealt with once either of these is set. */
     const char *skipped; /* the reason; interned */

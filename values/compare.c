@@ -82,7 +82,11 @@ static const char *self_test(Comparison *comparison)
             (purpose == PROBE_OPTIONAL && is_wrong) || (purpose == PROBE_PLANTED && !is_wrong)) {
             g_autofree char *obstacle = g_strdup_printf(
                 "%s fails its self-test on %s: %s", comparison->executor->name, probes[i].name,
-                outcome->kind == KIND_OK ? "it went unnoticed" : outcome->message);
+                outcome->kind == KIND_OK ? "it went unnoticed"
+                : is_wrong && purpose == PROBE_OPTIONAL &&
+                        text_matches(comparison->request.target.triple, "^i.86")
+                    ? "the x87 rounds twice; choose a CPU with SSE2, or add -mattr=+sse2"
+                    : outcome->message);
             return text_intern(obstacle);
         }
         comparison->rules.may_flush |= purpose == PROBE_FLUSHING && is_wrong;

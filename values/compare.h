@@ -7,8 +7,8 @@
 /*
  * An Outcome for each Subject: KIND_OK; KIND_WRONG_CODE, with its function and witness; the way in which it
  * fails to compile; or KIND_INVALID with the reason why none of its functions could be tried. For the first
- * two the result is {tried: COUNT, skipped: [{function, reason}]}, and under a limit on passes it has the
- * `last_pass` that ran.
+ * two the result is {executor, tried: COUNT, skipped: [{function, reason}]}, and under a limit on passes it
+ * has the `last_pass` that ran.
  */
 GPtrArray *compare_subjects(const Request *request, const GArray *subjects, unsigned inputs_each);
 

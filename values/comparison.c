@@ -172,8 +172,10 @@ static Outcome *sum_up(const GPtrArray *candidates, guint first, guint end)
     }
     Outcome *outcome = *worst ? g_steal_pointer(worst) : outcome_new(KIND_OK, "");
     if (outcome->kind == KIND_OK || outcome->kind == KIND_WRONG_CODE) {
-        outcome->result = json_pack("{s:i, s:O, s:s*}", "tried", tried, "skipped", skipped, "last_pass",
-                                    ((Candidate *)candidates->pdata[first])->last_pass);
+        outcome->result =
+            json_pack("{s:o, s:i, s:O, s:s*}", "executor",
+                      json_text(((Candidate *)candidates->pdata[first])->executor), "tried", tried, "skipped",
+                      skipped, "last_pass", ((Candidate *)candidates->pdata[first])->last_pass);
     }
     return outcome;
 }

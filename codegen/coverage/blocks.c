@@ -185,7 +185,7 @@ static int find_code(struct dl_phdr_info *object, size_t size, void *context)
 {
     (void)size;
     Search *search = context;
-    if (object->dlpi_addr != (uintptr_t)search->library.dli_fbase) {
+    if (!search->library.dli_fbase || object->dlpi_addr != (uintptr_t)search->library.dli_fbase) {
         return 0;
     }
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {

@@ -9,6 +9,6 @@ typedef struct BlockArena BlockArena;
 
 /* It takes memory only once it is used. NULL if the system refuses. */
 BlockArena *blocks_arena_new(void);
-void blocks_arena_free(BlockArena *arena);
+void blocks_arena_free(BlockArena *unwanted);
 /* Before coverage_attach(). Without an arena, blocks are not reported. */
-void blocks_use_arena(BlockArena *arena);
+void blocks_use_arena(BlockArena *wanted);

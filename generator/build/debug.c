@@ -10,8 +10,8 @@ static const char *const preamble[] = {
     "!llvm.module.flags = !{!2, !3}",
     "!1 = !DIFile(filename: \"case.c\", directory: \"/\")",
     "!2 = !{i32 2, !\"Debug Info Version\", i32 3}",
-    "!4 = distinct !DISubprogram(name: \"f\", scope: !1, file: !1, line: 1, type: !5, spFlags: "
-    "DISPFlagDefinition | DISPFlagOptimized, unit: !0)",
+    ("!4 = distinct !DISubprogram(name: \"f\", scope: !1, file: !1, line: 1, type: !5, spFlags: "
+     "DISPFlagDefinition | DISPFlagOptimized, unit: !0)"),
     "!5 = !DISubroutineType(types: !6)",
     "!6 = !{}",
     "!7 = distinct !DILexicalBlock(scope: !4, file: !1, line: 2)",

@@ -50,7 +50,8 @@ static GBytes *compile(const Executor *executor, const char *name, const Functio
 
 static void check_routine(const Routine *routine, const Function *function, bool is_big_endian)
 {
-    if (function->may_be_refused && g_strcmp0(routine->reason, "illegal instruction") == 0) {
+    if (function->may_be_refused && routine->reason &&
+        g_str_has_prefix(routine->reason, "illegal instruction")) {
         g_assert_cmpint(routine->end, ==, RUN_SKIPPED);
         return;
     }
@@ -205,7 +206,12 @@ static void test_endings(void)
              1,
              RUN_SKIPPED,
              "does not end"},
-            {ON_SECOND_CALL("call void @llvm.trap()"), "", {1}, 1, RUN_SKIPPED, "illegal instruction"},
+            {ON_SECOND_CALL("call void @llvm.trap()"),
+             "",
+             {1},
+             1,
+             RUN_SKIPPED,
+             "illegal instruction; a newer CPU or qemu may have it"},
             {"%r = load i64, ptr @huge", "@huge = global [400000000 x i8] zeroinitializer",
              SKIPPED("does not link")},
             SOUND,

@@ -12,6 +12,7 @@ static void run(Schedule *schedule, guint winner, double *parts)
     double total = 0;
     for (int i = 0; i < TURNS; i++) {
         guint arm = schedule_choose(schedule);
+        g_assert(arm < ARMS);
         double seconds = arm == 0 ? 0.2 : 0.02;
         schedule_reward(schedule, arm, arm == winner ? seconds * 1000 : 0);
         schedule_charge(schedule, arm, seconds);

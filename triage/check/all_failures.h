@@ -11,6 +11,7 @@ typedef struct {
     const Failure *failure;         /* one operation alone, or a reduced combination */
     const char *function;           /* or the global; NULL if the failure is the module's own */
     const Instruction *instruction; /* one of the module's; NULL if none is to blame */
+    bool was_run_alone;             /* on inputs that it may never get in its function */
 } Fault;
 
 typedef void (*FaultCallback)(const Fault *fault, void *context);

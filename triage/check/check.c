@@ -1,7 +1,10 @@
 #include "triage/check/check.h"
 
+#include "base/text.h"
 #include "db/findings.h"
+#include "triage/oracle/oracle.h"
 #include "triage/versions/try_case.h"
+#include "values/subject.h"
 
 #include <string.h>
 
@@ -98,6 +101,17 @@ static bool take_in(const CheckPlan *plan, GPtrArray *found, GPtrArray *known, G
     return true;
 }
 
+/* One for each line, unless it is there already. */
+static void add_remarks(GPtrArray *remarks, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (!g_ptr_array_find_with_equal_func(remarks, *line, g_str_equal, NULL)) {
+            g_ptr_array_add(remarks, g_strdup(*line));
+        }
+    }
+}
+
 static GPtrArray *diagnose_on(const CheckPlan *plan, Compiler *compiler, Source *source, GPtrArray *remarks,
                               GError **error)
 {
@@ -107,12 +121,16 @@ static GPtrArray *diagnose_on(const CheckPlan *plan, Compiler *compiler, Source 
         !source_request(source, compiler, plan->oracles, &request, error)) {
         return NULL;
     }
-    char *remark = NULL;
-    GPtrArray *found = diagnose(&request, source, &remark, error);
-    if (remark && !g_ptr_array_find_with_equal_func(remarks, remark, g_str_equal, NULL)) {
-        g_ptr_array_add(remarks, g_steal_pointer(&remark));
+    /* A file cannot ask for itself to be run. */
+    if (request.oracles & oracle_bit(ORACLE_VALUES) &&
+        !(plan->oracles && text_matches(plan->oracles, "\\b(?:values|all)\\b"))) {
+        request.oracles &= ~oracle_bit(ORACLE_VALUES);
+        add_remarks(remarks,
+                    "its ORACLE line asks for it to be run, which `check` does only with --oracle values");
     }
-    g_free(remark);
+    g_autofree char *remark = NULL;
+    GPtrArray *found = diagnose(&request, source, &remark, error);
+    add_remarks(remarks, remark ? remark : "");
     for (guint i = 0; found && i < found->len; i++) {
         Diagnosis *diagnosis = found->pdata[i];
         diagnosis->options = plan->spell_options(plan->context, compiler, source);

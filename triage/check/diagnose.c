@@ -75,6 +75,7 @@ static void on_fault(const Fault *fault, void *context)
         diagnosis = admit(checker, describe(checker, fault->failure));
         g_hash_table_insert(checker->by_text, g_steal_pointer(&text), diagnosis);
     }
+    diagnosis->was_run_alone |= fault->was_run_alone;
     place(checker, diagnosis, fault->function, fault->instruction);
 }
 

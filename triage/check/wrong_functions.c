@@ -6,10 +6,10 @@
 #include "triage/oracle/values.h"
 #include "triage/reduce/reduce.h"
 #include "values/compare.h"
-#include "values/execute/executor.h"
 
 enum {
-    MAX_ATTEMPTS = 600
+    MAX_ATTEMPTS = 600,
+    MAX_NAMED = 12, /* of the functions that were not run */
 };
 
 typedef struct {
@@ -20,6 +20,8 @@ typedef struct {
     GHashTable *unrun; /* the set of Function */
     guint run;
     char *first_reason;
+    GString *notes;       /* a line for each of those */
+    const char *executor; /* that ran something */
 } Search;
 
 /* Puts definitions in the place of the declarations of the module's own functions, as far as they are called.
@@ -58,6 +60,13 @@ static Fault locate(const Search *search, const Failure *reduced, const char *fu
     return fault;
 }
 
+static void note_executor(Search *search, const Outcome *outcome)
+{
+    if (outcome->kind == KIND_OK || outcome->kind == KIND_WRONG_CODE) {
+        search->executor = text_intern(json_get_text(outcome->result, "executor"));
+    }
+}
+
 static void run_functions(Search *search)
 {
     const Program *module = search->module;
@@ -70,6 +79,7 @@ static void run_functions(Search *search)
     for (guint i = 0; i < units->len; i++) {
         const Outcome *outcome = outcomes->pdata[i];
         Function *function = PROGRAM_FUNCTION(module, i);
+        note_executor(search, outcome);
         if (outcome->kind == KIND_WRONG_CODE) {
             g_autoptr(Failure) failure = failure_new(search->request, units->pdata[i], outcome);
             failure_hoist_attributes(failure);
@@ -78,6 +88,10 @@ static void run_functions(Search *search)
             search->callback(&fault, search->context);
         } else if (outcome->kind != KIND_OK) {
             g_hash_table_add(search->unrun, function);
+            if (g_hash_table_size(search->unrun) <= MAX_NAMED) {
+                g_string_append_printf(search->notes, "%s was not run: %s\n", function->name,
+                                       outcome->message);
+            }
             search->first_reason = search->first_reason ? search->first_reason : g_strdup(outcome->message);
         }
     }
@@ -85,7 +99,7 @@ static void run_functions(Search *search)
 }
 
 /* Returns how many distinct operations were run. */
-static guint run_operations(const Search *search)
+static guint run_operations(Search *search)
 {
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     g_autoptr(GHashTable) positions = text_table_new(NULL);      /* by text, counting from 1 */
@@ -110,11 +124,12 @@ static guint run_operations(const Search *search)
         if (position && ((Outcome *)outcomes->pdata[position - 1])->kind == KIND_WRONG_CODE) {
             g_autoptr(Failure) failure =
                 failure_new(search->request, programs->pdata[position - 1], outcomes->pdata[position - 1]);
-            search->callback(&(Fault){failure, at.function->name, at.instruction}, search->context);
+            search->callback(&(Fault){failure, at.function->name, at.instruction, true}, search->context);
         }
     }
     guint run = 0;
     for (guint i = 0; i < outcomes->len; i++) {
+        note_executor(search, outcomes->pdata[i]);
         run += ((Outcome *)outcomes->pdata[i])->kind == KIND_OK ||
                ((Outcome *)outcomes->pdata[i])->kind == KIND_WRONG_CODE;
     }
@@ -124,12 +139,9 @@ static guint run_operations(const Search *search)
 char *wrong_functions_find(const Request *request, const Program *module, FaultCallback callback,
                            void *context, char **obstacle)
 {
-    *obstacle = values_find_obstacle(request);
-    if (*obstacle) {
-        return NULL;
-    }
     g_autoptr(GHashTable) unrun = g_hash_table_new(NULL, NULL);
-    Search search = {request, module, callback, context, unrun};
+    g_autoptr(GString) notes = g_string_new(NULL);
+    Search search = {request, module, callback, context, unrun, .notes = notes};
     run_functions(&search);
     g_autofree char *reason = search.first_reason;
     guint operations = reason ? run_operations(&search) : 0;
@@ -137,11 +149,10 @@ char *wrong_functions_find(const Request *request, const Program *module, FaultC
         *obstacle = g_strconcat("nothing in it can be run: ", reason ? reason : "it has no function", NULL);
         return NULL;
     }
-    const char *executor = executor_find(request, NULL)->name;
-    g_autofree char *others =
-        operations ? g_strdup_printf(", and %u of the others' operations alone", operations) : g_strdup("");
-    return !reason
-               ? g_strdup_printf("ran %u function%s on %s", search.run, search.run == 1 ? "" : "s", executor)
-               : g_strdup_printf("ran %u of %u functions on %s%s (%s)", search.run, module->functions->len,
-                                 executor, others, reason);
+    g_string_append_printf(notes, "ran %u of %u function%s on %s", search.run, module->functions->len,
+                           module->functions->len == 1 ? "" : "s", search.executor);
+    if (operations) {
+        g_string_append_printf(notes, ", and %u of the others' operations alone", operations);
+    }
+    return g_strdup(notes->str);
 }

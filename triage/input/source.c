@@ -4,13 +4,15 @@
 #include "base/text.h"
 #include "codegen/module.h"
 #include "codegen/target/machine.h"
-#include "db/finding.h"
+
 #include "ir/scan.h"
 #include "ir/simplify.h"
 #include "ir/syntax.h"
+#include "triage/input/directives.h"
 #include "triage/input/mismatch.h"
 #include "triage/input/run_line.h"
 #include "triage/oracle/oracle.h"
+#include "values/subject.h"
 
 #include <stdio.h>
 
@@ -29,7 +31,7 @@ Source *source_open(const char *path, GError **error)
     }
     Source *source = g_new0(Source, 1);
     *source = (Source){g_strdup(g_str_equal(path, "-") ? "<stdin>" : path), bytes};
-    source->witness = case_read_witness(source_own_text(source));
+    source->witness = directives_witness(source_own_text(source));
     return source;
 }
 
@@ -72,11 +74,15 @@ GBytes *source_module(const Source *source)
 bool source_request(const Source *source, Compiler *compiler, const char *chosen, Request *request,
                     GError **error)
 {
-    g_autofree char *own = text_capture(source_own_text(source), "^; ORACLE +(.*\\S)");
+    const char *text = source_own_text(source);
+    g_autofree char *own = g_strcmp0(chosen, "none") ? directives_oracles(text) : NULL;
+    g_autofree char *names = g_strjoin(",", chosen ? chosen : "none", own, NULL);
     *request = compiler_request(compiler, &source->target);
     request->flags = COMPILE_FRESH;
     request->witness = source->witness;
-    if (!oracle_choose(chosen ? chosen : own ? own : "none", request, error)) {
+    if (!oracle_choose(names, request, error) ||
+        (request->oracles & oracle_bit(ORACLE_VALUES) &&
+         !directives_check_inputs(text, source->text ? source->text : text, error))) {
         g_prefix_error(error, "%s: ", source->path);
         return false;
     }

@@ -36,7 +36,8 @@ GBytes *source_module(const Source *source);
 bool source_choose_target(Source *source, Compiler *compiler, const Target *chosen, GError **error);
 /* Parses and verifies it for its target, if it has one. Text that does not parse is ERROR_UNAVAILABLE. */
 bool source_read(Source *source, Compiler *compiler, GError **error);
-/* For a fresh worker, with the oracles that `chosen` lists, or if that is NULL the file's `; ORACLE` line. */
+/* For a fresh worker, with the oracles of `chosen`, which may be NULL, and unless that is "none" the file's
+ * own. */
 bool source_request(const Source *source, Compiler *compiler, const char *chosen, Request *request,
                     GError **error);
 /* Opens, chooses the target and reads. */

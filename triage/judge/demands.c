@@ -61,21 +61,10 @@ const Instruction *demands_find_target_intrinsic(const Failure *failure)
     return NULL;
 }
 
-static bool is_scalable(const Type *type)
-{
-    return type->is_scalable;
-}
-
 bool demands_scalable_vectors(const Program *program)
 {
-    bool has_any = false;
-    for (Place at = {0}; !has_any && program_next(program, &at);) {
-        has_any = instruction_has_type(at.instruction, is_scalable);
-        for (guint i = 0; i < at.function->parameters->len; i++) {
-            has_any |= FUNCTION_PARAMETER(at.function, i)->type->is_scalable;
-        }
-    }
-    return has_any;
+    g_autofree char *ir = program_text(program);
+    return strstr(ir, "<vscale x ") != NULL;
 }
 
 bool demands_assembly(const Program *program)

@@ -232,7 +232,22 @@ bool command_serves(const Target *target)
     return target->executor != NULL;
 }
 
+/* Nothing that a broken command leaves unchecked may pass for checked, so its second failure ends the work.
+ */
+static bool run_or_give_up(Executor *executor, const GPtrArray *pieces, GArray *routines, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    if (run(executor, pieces, routines, NULL) || run(executor, pieces, routines, &problem)) {
+        return true;
+    }
+    compiler_give_up(executor->request.compiler, problem);
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return false;
+}
+
 bool command_open(Executor *executor, GError **error)
 {
-    return command_connect(executor, executor->request.target.executor, error);
+    bool is_open = command_connect(executor, executor->request.target.executor, error);
+    executor->run = run_or_give_up;
+    return is_open;
 }

@@ -153,9 +153,12 @@ static void blame(const Batch *batch, const Ending *ending, Routine *routine)
         bool is_wrong; /* on real hardware */
         const char *reason;
     } signals[] = {
-        {SIGSEGV, true, "segmentation fault"},  {SIGBUS, true, "bus error"},
-        {SIGFPE, true, "arithmetic exception"}, {SIGILL, false, "illegal instruction"},
-        {SIGTRAP, false, "trap instruction"},   {SIGSYS, false, "makes a system call"},
+        {SIGSEGV, true, "segmentation fault"},
+        {SIGBUS, true, "bus error"},
+        {SIGFPE, true, "arithmetic exception"},
+        {SIGILL, false, "illegal instruction; a newer CPU or qemu may have it"},
+        {SIGTRAP, false, "trap instruction"},
+        {SIGSYS, false, "makes a system call"},
     };
     routine->end = RUN_SKIPPED;
     routine->reason = ending->reason ? ending->reason : "ends the program";

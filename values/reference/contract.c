@@ -16,7 +16,8 @@ static const char for_calls[] =
 static const char harmless[] =
     "private internal external linkonce linkonce_odr weak weak_odr dso_local dso_preemptable hidden "
     "protected "
-    "default ccc noext nocapture captures(* nofree writable dead_on_unwind initializes(* immarg "
+    "default ccc noext nocapture captures(* nofree writable dead_on_unwind dead_on_return returned "
+    "initializes(* immarg "
     "fast nnan ninf nsz arcp contract afn reassoc";
 
 static const struct {

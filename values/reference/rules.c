@@ -46,6 +46,8 @@ static const char harmless_attributes[] =
     "argmemonly readnone readonly writeonly memory(* alignstack(* target-cpu target-features tune-cpu "
     "frame-pointer no-trapping-math stack-protector-buffer-size min-legal-vector-width prefer-vector-width "
     "uniform-work-group-size no-builtin* no-jump-tables disable-tail-calls use-soft-float stackrealign "
+    "vscale_range(1,16) vscale_range(2,1024) sign-return-address* branch-target-enforcement "
+    "guarded-control-stack "
     "nvvm.maxntid nvvm.reqntid nvvm.minctasm nvvm.maxnreg amdgpu-no-* amdgpu-flat-work-group-size";
 
 static bool relax(Rules *rules, const char *name, const char *value)
