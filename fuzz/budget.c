@@ -6,7 +6,8 @@
 
 enum {
     COMPILE_WEIGHT = 72,
-    NAMED_FACTOR = 16, /* for the weight of an oracle that the user has asked for by name */
+    NAMED_FACTOR = 16,        /* for the weight of an oracle that the user has asked for by name */
+    GPU_INTRINSIC_FACTOR = 6, /* every kernel calls some, and they are most of such a back end */
     UNOPTIMIZED_PERCENT = 15,
 };
 
@@ -50,6 +51,8 @@ static TargetBudget new_part(const TargetState *state, bool is_blind)
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         part.stages.arms[stage].weight = stage_weights[stage];
     }
+    part.stages.arms[STAGE_INTRINSICS].weight *=
+        target_backend(&state->fuzz_target->target)->is_gpu ? GPU_INTRINSIC_FACTOR : 1;
     return part;
 }
 
