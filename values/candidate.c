@@ -4,6 +4,7 @@ enum {
     ATTEMPTS_PER_INPUT = 4, /* where most inputs are undefined */
     MAX_WORK = 200000,      /* with the next, for all of a function's runs, so that loops cost little */
     WORK_PER_INPUT = 2000,
+    FUSED_INPUTS = 8192,
     MAX_BLOCK_BYTES = 64 << 20, /* of one function in all */
 };
 
@@ -37,6 +38,14 @@ static void run_trials(Candidate *candidate, unsigned inputs_each)
             drawn = is_only_one ? inputs_each : drawn + (attempt >= guided);
         }
     }
+}
+
+/* Rounding twice goes wrong only for a rare triple, and a scalar is cheap to try. */
+static bool is_fused_alone(const Program *program, const Function *function)
+{
+    const Instruction *first = FIRST_INSTRUCTION(program);
+    return function->result->kind == TYPE_FLOAT && program_instruction_count(program) == 2 &&
+           g_str_has_suffix(first->operation, ".fma");
 }
 
 static const char *write_code(Candidate *candidate, const Subject *subject)
@@ -74,7 +83,8 @@ Candidate *candidate_new(const Subject *subject, const Function *function, unsig
         return candidate;
     }
     candidate->drawing = reference_drawing(candidate->reference, subject->witness);
-    run_trials(candidate, inputs_each);
+    run_trials(candidate,
+               is_fused_alone(subject->program, function) ? MAX(inputs_each, FUSED_INPUTS) : inputs_each);
     if (!candidate->trials->len) {
         candidate->skipped = "the reference has no claim for any input that it tried";
         return candidate;

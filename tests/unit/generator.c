@@ -199,12 +199,26 @@ static void test_variety(Fixture *fixture, gconstpointer data)
                                          "<3 x ",
                                          "<16 x ",
                                          "<32 x ",
-                                         "x i1>"};
+                                         "x i1>",
+                                         " alias ",
+                                         "thread_local",
+                                         "@\"",
+                                         "addrspacecast (",
+                                         "musttail ",
+                                         "byval(",
+                                         "sret(",
+                                         ", ...)",
+                                         " fastcc ",
+                                         "phi <",
+                                         "!dbg ",
+                                         "va_arg ",
+                                         "addrspace(7)"};
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     Generator generator = {fixture->catalogue, random, NULL, fixture->target_forms};
     g_autoptr(GString) all = g_string_new(NULL);
     for (int i = 0; i < 1500; i++) {
-        g_autoptr(Program) program = generator_program(&generator, 20);
+        g_autoptr(Program) program =
+            i % 6 ? generator_program(&generator, 20) : generator_globals(&generator);
         g_autofree char *text = program_text(program);
         g_string_append(all, text);
     }
