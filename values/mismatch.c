@@ -9,7 +9,7 @@ enum {
     MESSAGE_INPUTS = 4,
     LOG_INPUTS = 16,
     NAN_COST = 1000, /* in set bits */
-    DENORMAL_COST = 300,
+    TINY_COST = 300,
 };
 
 typedef enum {
@@ -72,9 +72,9 @@ static guint64 cost_of(const Trial *trial)
         for (unsigned lane = 0; lane < input->count; lane++) {
             Bits bits = input->lanes[lane].bits;
             const Format *format = lane_format(lanes_type(input->type, lane));
-            cost += bits_count(bits) + (number_is_nan(format, bits) ? NAN_COST
-                                        : is_denormal(format, bits) ? DENORMAL_COST
-                                                                    : 0);
+            /* That is a denormal or minus zero. */
+            bool is_odd = is_tiny(format, bits) && bits_count(bits);
+            cost += bits_count(bits) + (number_is_nan(format, bits) ? NAN_COST : is_odd ? TINY_COST : 0);
         }
     }
     return cost;

@@ -166,53 +166,16 @@ static void test_catalogue(Fixture *fixture, gconstpointer data)
 static void test_variety(Fixture *fixture, gconstpointer data)
 {
     (void)data;
-    static const char *const wanted[] = {"add ",
-                                         "fdiv ",
-                                         "fptoui ",
-                                         "icmp ",
-                                         "fcmp ",
-                                         "select ",
-                                         "shufflevector ",
-                                         "insertvalue ",
-                                         "load atomic ",
-                                         "atomicrmw ",
-                                         "cmpxchg ",
-                                         "fence ",
-                                         "syncscope",
-                                         "switch ",
-                                         "phi ",
-                                         "alloca ",
-                                         "@outside_",
-                                         "@callee",
-                                         "addrspace(3) global",
-                                         "ptx_kernel",
-                                         "@llvm.nvvm.",
-                                         "@llvm.fma",
-                                         "strictfp",
-                                         " nsw ",
-                                         " fast ",
-                                         "i256",
-                                         "i33",
-                                         "bfloat",
-                                         "fp128",
-                                         "<1 x ",
-                                         "<3 x ",
-                                         "<16 x ",
-                                         "<32 x ",
-                                         "x i1>",
-                                         " alias ",
-                                         "thread_local",
-                                         "@\"",
-                                         "addrspacecast (",
-                                         "musttail ",
-                                         "byval(",
-                                         "sret(",
-                                         ", ...)",
-                                         " fastcc ",
-                                         "phi <",
-                                         "!dbg ",
-                                         "va_arg ",
-                                         "addrspace(7)"};
+    g_autofree char *list =
+        g_strconcat("add |fdiv |fptoui |icmp |fcmp |select |shufflevector |insertvalue |load atomic "
+                    "|atomicrmw |cmpxchg |fence |switch |phi |alloca |@outside_|@callee|@llvm.fma|strictfp| "
+                    "nsw | fast |i256|i33|bfloat|fp128|<1 x |<3 x |<16 x |<32 x |x i1>| alias |@\"|musttail "
+                    "|byval(|sret(|, ...)| fastcc |phi <|!dbg |va_arg |",
+                    target_backend(&fixture->target)->is_gpu
+                        ? "addrspacecast (|syncscope|addrspace(3) global|ptx_kernel|@llvm.nvvm.|addrspace(7)"
+                        : "thread_local|blockaddress(|x86_fp80|addrspace(270)",
+                    NULL);
+    g_auto(GStrv) wanted = g_strsplit(list, "|", -1);
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     Generator generator = {fixture->catalogue, random, NULL, fixture->target_forms};
     g_autoptr(GString) all = g_string_new(NULL);
@@ -222,7 +185,7 @@ static void test_variety(Fixture *fixture, gconstpointer data)
         g_autofree char *text = program_text(program);
         g_string_append(all, text);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
+    for (size_t i = 0; wanted[i]; i++) {
         if (!strstr(all->str, wanted[i])) {
             g_test_fail_printf("never wrote '%s'", wanted[i]);
         }
@@ -279,7 +242,9 @@ int main(int argc, char **argv)
             g_test_add(catalogue, Fixture, &settings[i], set_up, test_catalogue, tear_down);
         }
     }
-    g_test_add("/variety", Fixture, &settings[0], set_up, test_variety, tear_down);
+    static const Setting cpu = {"22", "x86-64"};
+    g_test_add("/variety/gpu", Fixture, &settings[0], set_up, test_variety, tear_down);
+    g_test_add("/variety/cpu", Fixture, &cpu, set_up, test_variety, tear_down);
     g_test_add("/steering", Fixture, &settings[2], set_up, test_steering, tear_down);
     return g_test_run();
 }
