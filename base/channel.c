@@ -25,6 +25,11 @@ bool channel_send(int socket, const json_t *head, const void *body, size_t size)
 {
     g_autoptr(GByteArray) frame = g_byte_array_new();
     channel_encode(frame, head, body, size);
+    return channel_send_encoded(socket, frame);
+}
+
+bool channel_send_encoded(int socket, const GByteArray *frame)
+{
     for (size_t done = 0; done < frame->len;) {
         ssize_t sent = send(socket, frame->data + done, frame->len - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) {

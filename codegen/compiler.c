@@ -39,6 +39,7 @@ struct Compiler {
     GHashTable *arenas;  /* by back end */
     json_t *memo;
     GError *failure;
+    int lost_jobs; /* in a row */
 };
 
 static void free_helper(gpointer data)
@@ -172,14 +173,17 @@ Outcome *request_run(const Request *request, JobFunction job, const json_t *argu
         g_autoptr(json_t) reply =
             helper ? exchange(helper, message, input, request->flags & COMPILE_FRESH, &output) : NULL;
         if (reply) {
+            compiler->lost_jobs = 0;
             return read_reply(reply, output);
         }
         g_hash_table_foreach_remove(compiler->helpers, is_helper, helper);
     }
-    if (!compiler->failure) {
+    /* One job that gets no answer must not end a campaign. */
+    if (!compiler->failure && (!compiler->version || ++compiler->lost_jobs >= MAX_TRIES)) {
         (void)error_set(&compiler->failure, "%s: the process that loads it keeps dying", compiler->path);
     }
-    return outcome_new(KIND_INVALID, compiler->failure->message);
+    return outcome_new(KIND_INVALID, compiler->failure ? compiler->failure->message
+                                                       : "the process that ran it died without an answer");
 }
 
 Outcome *request_compile(const Request *request, GBytes *module)

@@ -98,6 +98,8 @@ static void serve(int socket, GuardRecord *record)
         ask_for_large_pages();
         bool finished = guard_run(call_job, &call, limits);
 
+        /* A heap that LLVM has damaged may give way only now, and that is still the job's failure. */
+        record->is_running = true;
         g_autoptr(json_t) reply = describe_ending(record);
         json_object_set(reply, "progress", progress);
         if (finished) {
@@ -106,7 +108,10 @@ static void serve(int socket, GuardRecord *record)
         bool is_last =
             call.job.spoils_worker || resident_mb() - start_mb > MIN(MAX_GROWTH_MB, limits.memory_mb / 4);
         json_object_set_new(reply, "last", json_boolean(is_last));
-        if (!channel_send(socket, reply, output->str, output->len) || is_last) {
+        g_autoptr(GByteArray) frame = g_byte_array_new();
+        channel_encode(frame, reply, output->str, output->len);
+        record->is_running = false;
+        if (!channel_send_encoded(socket, frame) || is_last) {
             record->is_retiring = is_last;
             return;
         }

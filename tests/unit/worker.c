@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void crash_job(Job *job)
@@ -33,6 +34,19 @@ static void grow_job(Job *job)
     }
 }
 
+/* It returns, and the worker falls over what it has left. */
+static void damage_job(Job *job)
+{
+    job->output->str = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    job->output->len = 64;
+}
+
+static void vanish_job(Job *job)
+{
+    (void)job;
+    raise(SIGKILL);
+}
+
 static void pid_job(Job *job)
 {
     json_object_set_new(job->result, "pid", json_integer(getpid()));
@@ -52,10 +66,9 @@ static void test_endings(void)
         Limits limits;
         FailureKind kind;
     } endings[] = {
-        {crash_job, {5000, 2048}, KIND_SIGNAL},
-        {exit_job, {5000, 2048}, KIND_FATAL},
-        {spin_job, {100, 2048}, KIND_HANG},
-        {grow_job, {60000, 400}, KIND_OUT_OF_MEMORY},
+        {crash_job, {5000, 2048}, KIND_SIGNAL},   {damage_job, {5000, 2048}, KIND_SIGNAL},
+        {vanish_job, {5000, 2048}, KIND_INVALID}, {exit_job, {5000, 2048}, KIND_FATAL},
+        {spin_job, {100, 2048}, KIND_HANG},       {grow_job, {60000, 400}, KIND_OUT_OF_MEMORY},
     };
     g_autoptr(Compiler) compiler = compiler_open("22", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
