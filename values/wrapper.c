@@ -89,9 +89,22 @@ static bool is_routine(const Function *function, const char *prefix, const Execu
     return is_like;
 }
 
+static bool has_mask_in_signature(const Function *function)
+{
+    bool has_any = strstr(function->result->text, " x i1>");
+    for (guint i = 0; i < function->parameters->len; i++) {
+        has_any = has_any || strstr(FUNCTION_PARAMETER(function, i)->type->text, " x i1>");
+    }
+    return has_any;
+}
+
 const char *wrapper_find_obstacle(const Function *function, const Executor *executor)
 {
     const Backend *backend = target_backend(&executor->request.target);
+    /* Its loads and stores of these disagree with its bitcasts, so the wrapper itself would be at fault. */
+    if (g_str_equal(backend->name, "Hexagon") && has_mask_in_signature(function)) {
+        return "Hexagon's callers do not pass a vector of i1 as the LangRef lays it out";
+    }
     unsigned global_space = backend->address_spaces ? strtoul(backend->address_spaces, NULL, 10) : 0;
     for (guint i = 0; i < function->parameters->len; i++) {
         unsigned space = FUNCTION_PARAMETER(function, i)->type->address_space;
