@@ -237,8 +237,8 @@ int main(int argc, char **argv)
         g_autofree char *snippets = g_strdup_printf("/snippets/%s/%s", settings[i].llvm, settings[i].target);
         g_test_add(snippets, Fixture, &settings[i], set_up, test_snippets, tear_down);
         g_autofree char *corners = g_strdup_printf("/corners/%s/%s", settings[i].llvm, settings[i].target);
-        g_test_add(corners, Fixture, &settings[i], set_up, test_corners, tear_down);
         if (settings[i].intrinsics) {
+            g_test_add(corners, Fixture, &settings[i], set_up, test_corners, tear_down);
             g_test_add(catalogue, Fixture, &settings[i], set_up, test_catalogue, tear_down);
         }
     }

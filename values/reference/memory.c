@@ -279,7 +279,17 @@ bool memory_store(Memory *memory, const Lane *pointer, const Type *type, size_t 
     for (size_t i = 0; i < size; i++) {
         *cells_at(object, pointer->bits.word[0] + i) = (Cell){.is_written = true};
     }
-    write_value(memory, object, pointer->bits.word[0], type, lanes);
+    /* Lanes that share bytes are stored as one integer, which any of them poisons. */
+    g_autofree Lane *spoilt = NULL;
+    for (unsigned i = 0; !spoilt && type_is_vector(type) && type->scalar->bits % 8 && i < type->count; i++) {
+        if (lanes[i].kind == LANE_ANY) {
+            spoilt = g_new(Lane, type->count);
+            for (unsigned k = 0; k < type->count; k++) {
+                spoilt[k] = lanes[i];
+            }
+        }
+    }
+    write_value(memory, object, pointer->bits.word[0], type, spoilt ? spoilt : lanes);
     return true;
 }
 

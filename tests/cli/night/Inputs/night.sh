@@ -6,7 +6,7 @@ rm -rf "$1" && mkdir -p "$1" && cd "$1" || exit
 released=$PWD.db && rm -f "$released"* && sqlite3 "$released" <"$cases/../../night/Inputs/schema-1.sql"
 
 # Whatever the generator does, this finds that llvm.exp fails.
-campaign=(triage fuzz -t nvptx64 --fixed --no-target-intrinsics --seeds "$cases/nvptx-fexp-f32.ll")
+campaign=(triage fuzz -t nvptx64 --fixed --oracle none --no-target-intrinsics --seeds "$cases/nvptx-fexp-f32.ll")
 
 # shellcheck disable=SC2046
 trap 'kill -KILL $(jobs -p) 2>/dev/null || true' EXIT
