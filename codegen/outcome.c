@@ -258,9 +258,10 @@ char *outcome_objection(const Outcome *outcome)
 char *outcome_symptom(const Outcome *outcome)
 {
     g_autofree char *objection = outcome_objection(outcome);
+    g_autofree char *signature = signature_without_position(outcome->signature);
     return g_strdup_printf("%s|%s|%s|%s|%s|%" G_GINT64_MODIFIER "x", outcome->oracle,
-                           kind_name(outcome->kind), outcome->pass, outcome->signature,
-                           objection ? objection : "", outcome->site);
+                           kind_name(outcome->kind), outcome->pass, signature, objection ? objection : "",
+                           outcome->site);
 }
 
 const char *outcome_text(const Outcome *outcome)

@@ -37,3 +37,8 @@ char *signature_of_message(const char *message)
 {
     return text_rewrite(message, rules, G_N_ELEMENTS(rules));
 }
+
+char *signature_without_position(const char *signature)
+{
+    return text_replace(signature, "(?:argument|operand|result) \\K#\\d+", "#N");
+}

@@ -5,3 +5,5 @@
 #define SIGNATURE_SCHEME 1
 
 char *signature_of_message(const char *message);
+/* Which argument a convention has no place for is part of a finding's id, but tells no two faults apart. */
+char *signature_without_position(const char *signature);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "codegen/frames.h"
+#include "codegen/signature.h"
 
 #include "ir/family.h"
 #include "ir/program.h"
@@ -328,8 +329,9 @@ static char *own_message(const Facts *facts)
             ? name_of_group(facts)
             : NULL;
     /* A validator quotes the module's own names, and an assembler the whole instruction. */
+    g_autofree char *signature = signature_without_position(facts->one->signature);
     g_autofree char *words =
-        text_replace(facts->one->signature, " near '.*|'\\w+_param_\\d+'|'N\\[%\\w*\\]'| <MCOperand.*", "");
+        text_replace(signature, " near '.*|'\\w+_param_\\d+'|'N\\[%\\w*\\]'| <MCOperand.*", "");
     return g_strjoin("\n", facts->place, facts->one->oracle, words, group, NULL);
 }
 

@@ -1,6 +1,7 @@
 #include "fuzz/backlog.h"
 
 #include "base/text.h"
+#include "generator/mutate/bundle.h"
 #include "triage/judge/identity.h"
 
 enum {
@@ -115,6 +116,14 @@ static int count_alike(Backlog *backlog, const Failure *failure, int step)
     return count;
 }
 
+/* The less a program asks for, the surer it is that the back end loops on it and is not merely slow. */
+static int lightest_first(const void *a, const void *b, void *context)
+{
+    (void)context;
+    return (int)bundle_weigh(((const Waiting *)a)->failure->program) -
+           (int)bundle_weigh(((const Waiting *)b)->failure->program);
+}
+
 void backlog_add(Backlog *backlog, const RunConfig *config, Failure *failure)
 {
     GQueue *queue = &backlog->queues[rank_of(backlog, failure)];
@@ -126,6 +135,10 @@ void backlog_add(Backlog *backlog, const RunConfig *config, Failure *failure)
         return;
     }
     Waiting *waiting = g_memdup2(&(Waiting){*config, failure}, sizeof(Waiting));
+    if (failure->outcome->kind == KIND_HANG) {
+        g_queue_insert_sorted(queue, waiting, lightest_first, NULL);
+        return;
+    }
     bool goes_first = failure->outcome->kind == KIND_WRONG_CODE && queue == &backlog->queues[RANK_NEW];
     (goes_first ? g_queue_push_head : g_queue_push_tail)(queue, waiting);
 }

@@ -17,11 +17,24 @@ enum {
 #define AHEAD 1.2
 #define WINNING_RATE 0.02 /* gain in a second, over the positions so far */
 
-static const double stage_weights[STAGE_COUNT] = {
-    [STAGE_OPERATIONS] = 20, [STAGE_FUNCTIONS] = 36, [STAGE_GRID] = 150,    [STAGE_CORNERS] = 64,
-    [STAGE_SNIPPETS] = 12,   [STAGE_INTRINSICS] = 6, [STAGE_GLOBALS] = 2,   [STAGE_HAVOC] = 12,
-    [STAGE_MUTATE] = 12,     [STAGE_REAL] = 4,       [STAGE_PATTERNS] = 24, [STAGE_CHANGES] = 100,
-    [STAGE_SAVED] = 200,
+static const struct {
+    const char *name;
+    double weight;
+} stage_rows[STAGE_COUNT] = {
+    [STAGE_OPERATIONS] = {"operations", 60},
+    [STAGE_FUNCTIONS] = {"functions", 36},
+    [STAGE_DENSE] = {"dense", 44},
+    [STAGE_GRID] = {"grid", 150},
+    [STAGE_CORNERS] = {"corners", 24},
+    [STAGE_SNIPPETS] = {"snippets", 12},
+    [STAGE_INTRINSICS] = {"intrinsics", 6},
+    [STAGE_GLOBALS] = {"globals", 2},
+    [STAGE_HAVOC] = {"havoc", 12},
+    [STAGE_MUTATE] = {"mutate", 12},
+    [STAGE_REAL] = {"real", 4},
+    [STAGE_PATTERNS] = {"patterns", 24},
+    [STAGE_CHANGES] = {"changes", 100},
+    [STAGE_SAVED] = {"saved", 200},
 };
 
 typedef struct {
@@ -51,7 +64,7 @@ static TargetBudget new_part(const TargetState *state, bool is_blind)
         }
     }
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        part.stages.arms[stage].weight = stage_weights[stage];
+        part.stages.arms[stage].weight = stage_rows[stage].weight;
     }
     part.stages.arms[STAGE_INTRINSICS].weight *=
         target_backend(&state->fuzz_target->target)->is_gpu ? GPU_INTRINSIC_FACTOR : 1;
@@ -134,6 +147,11 @@ static void tell_each(Budget *budget, const RunConfig *config, void (*tell)(Sche
     if (!config->oracle) {
         tell(&part->stages, config->stage, amount);
     }
+}
+
+const char *budget_arm_name(const RunConfig *config)
+{
+    return config->oracle ? oracle_name(config->oracle - 1) : stage_rows[config->stage].name;
 }
 
 void budget_charge(Budget *budget, const RunConfig *config, double seconds)

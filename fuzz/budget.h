@@ -9,6 +9,7 @@
 
 /* Gains count features of coverage. A new cause that is a bug of ordinary rank is worth so many. */
 #define BUDGET_CAUSE 500
+#define BUDGET_BLOCK 0.2        /* there are ten times as many as positions */
 #define BUDGET_CHANGED_BLOCK 50 /* one that the other of two builds lacks */
 
 typedef struct Budget Budget;
@@ -23,6 +24,8 @@ Stage budget_choose_stage(Budget *budget, const TargetState *state, unsigned ope
 /* With a variant, and now and then at -O0. */
 RunConfig budget_choose_config(Budget *budget, TargetState *state, guint oracle);
 
+/* Of the stage, or of the further oracle. */
+const char *budget_arm_name(const RunConfig *config);
 void budget_charge(Budget *budget, const RunConfig *config, double seconds);
 void budget_reward(Budget *budget, const RunConfig *config, double gain);
 /* Whether the target has had clearly more than its share. */

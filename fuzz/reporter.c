@@ -4,6 +4,7 @@
 #include "fuzz/recheck.h"
 #include "fuzz/wrong_code.h"
 #include "generator/mutate/snippet.h"
+#include "reports/progress.h"
 #include "triage/batch/bundled.h"
 #include "triage/investigate.h"
 #include "triage/judge/rank.h"
@@ -106,10 +107,14 @@ static void report(Reporter *reporter, const RunConfig *config, json_t *event)
 }
 
 /* Returns the time by the clock. */
-static gint64 charge(Reporter *reporter, const RunConfig *config, gint64 estimate_us)
+static gint64 charge(Reporter *reporter, const RunConfig *config, gint64 estimate_us, const char *deed,
+                     Work work)
 {
     gint64 elapsed_us = g_get_monotonic_time() - reporter->charged_us;
     reporter->charged_us += elapsed_us;
+    progress_trace("spent %s %s %.3f s, %d runs, %d instructions, %d failures", budget_arm_name(config), deed,
+                   (double)elapsed_us / G_USEC_PER_SEC, (int)work.runs, (int)work.instructions,
+                   (int)work.failures);
     budget_charge(reporter->budget, config,
                   (double)(reporter->backlog ? elapsed_us : estimate_us) / G_USEC_PER_SEC);
     return elapsed_us;
@@ -160,6 +165,8 @@ static void report_failure(Reporter *reporter, const RunConfig *config, const Fa
                             investigation.is_repeat ? json_string(investigation.id) : case_to_json(one));
     }
     if (one && !is_nothing && !investigation.is_repeat && !state_knows_cause(config->state, one)) {
+        progress_trace("cause %s %s %s %s", budget_arm_name(config), verdict_name(one->verdict), one->id,
+                       one->title);
         budget_reward(reporter->budget, config, worth_of(one));
     }
     report(reporter, config, event);
@@ -249,14 +256,16 @@ unsigned reporter_success(Reporter *reporter, const RunConfig *config, const Pro
 {
     g_autoptr(GArray) fresh = g_array_new(FALSE, FALSE, sizeof(CoverageHit));
     g_autoptr(json_t) rest = json_array();
-    guint changed = 0;
+    double gain = 0;
     for (guint i = 0; i < hits->len; i++) {
         CoverageHit hit = g_array_index(hits, CoverageHit, i);
         if (state_has_covered(config->state, hit.feature)) {
             continue;
         }
         if (reporter_follows(reporter, coverage_source_of(hit.feature))) {
-            changed += state_is_changed(config->state, hit.feature);
+            gain += state_is_changed(config->state, hit.feature)       ? BUDGET_CHANGED_BLOCK
+                    : coverage_source_of(hit.feature) == SOURCE_BLOCKS ? BUDGET_BLOCK
+                                                                       : 1;
             g_array_append_val(fresh, hit);
         } else {
             json_array_append_new(rest, json_integer(hit.feature));
@@ -269,7 +278,7 @@ unsigned reporter_success(Reporter *reporter, const RunConfig *config, const Pro
     if (is_queued || json_array_size(rest)) {
         report_coverage(reporter, config, is_queued ? program : NULL, rest);
     }
-    budget_reward(reporter->budget, config, fresh->len + BUDGET_CHANGED_BLOCK * changed);
+    budget_reward(reporter->budget, config, gain);
     return fresh->len;
 }
 
@@ -285,7 +294,8 @@ void reporter_count(Reporter *reporter, const RunConfig *config, Work work)
     }
     gint64 cost_us = (work.runs + 1) * (config->oracle ? COST_OF_FURTHER_RUN : COST_OF_RUN);
     charge(reporter, config,
-           cost_us + work.instructions * COST_OF_INSTRUCTION + work.failures * COST_OF_FAILURE);
+           cost_us + work.instructions * COST_OF_INSTRUCTION + work.failures * COST_OF_FAILURE, "search",
+           work);
 }
 
 static void catch_up(Reporter *reporter)
@@ -297,7 +307,8 @@ static void catch_up(Reporter *reporter)
     for (Failure *failure; reporter->backlog && (failure = backlog_take(reporter->backlog, &config));
          failure_free(failure)) {
         report_failure(reporter, &config, failure);
-        backlog_charge(reporter->backlog, charge(reporter, &config, 0));
+        backlog_charge(reporter->backlog, charge(reporter, &config, 0, kind_name(failure->outcome->kind),
+                                                 (Work){.failures = 1}));
     }
 }
 
@@ -315,7 +326,7 @@ static void ask_further_oracle(Reporter *reporter, RunConfig config)
                        (Work){wrong_code_step(reporter->wrong_code, &config, batch_limit(reporter))});
     } else {
         guint count = recheck_run(reporter->recheck, &config);
-        charge(reporter, &config, (gint64)count * COST_OF_FURTHER_RUN);
+        charge(reporter, &config, (gint64)count * COST_OF_FURTHER_RUN, "search", (Work){count});
     }
 }
 

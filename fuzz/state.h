@@ -58,6 +58,7 @@ typedef struct {
 typedef enum {
     STAGE_OPERATIONS, /* each generic operation alone */
     STAGE_FUNCTIONS,  /* with control flow, calls and globals */
+    STAGE_DENSE,      /* a few operations, many times over on each other's results */
     STAGE_GRID,       /* each plain instruction on each shape of type, with each extreme constant */
     STAGE_CORNERS,    /* the same by chance, and two or three together */
     STAGE_SNIPPETS,   /* a few operations on any types */

@@ -57,6 +57,35 @@ static Untried *new_empty(bool is_guided)
     return g_memdup2(&untried, sizeof untried);
 }
 
+/* Returns how often the two have been counted before. */
+static guint count_pair(GHashTable *counts, const char *operation, guint other)
+{
+    gpointer key = GUINT_TO_POINTER(g_str_hash(operation) * 31 + other);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
+    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count + 1));
+    return count;
+}
+
+/*
+ * A legalizer acts on the lane's type and on the number of lanes, mostly on one at a time. So an operation
+ * meets each of those once before it meets them in pairs.
+ */
+static void spread_types(GArray *order)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    for (guint i = order->len; i-- > 0;) {
+        Ranked *entry = &g_array_index(order, Ranked, i);
+        const Form *form = entry->form;
+        const Type *type = form->operands->len && FORM_OPERAND(form, 0)->type->kind != TYPE_POINTER
+                               ? FORM_OPERAND(form, 0)->type
+                               : form->result;
+        guint lanes = count_pair(counts, form->operation, type->scalar->hash);
+        guint lengths = count_pair(counts, form->operation, type->count);
+        entry->lateness = MIN(lanes, lengths) + 1 - 1 / (1 + entry->lateness);
+    }
+    g_array_sort(order, latest_first);
+}
+
 Untried *untried_new_generic(const Instance *instance, const TargetState *state, const Runnable *runnable)
 {
     Untried *untried = new_empty(false);
@@ -75,14 +104,15 @@ Untried *untried_new_generic(const Instance *instance, const TargetState *state,
         }
     }
     g_array_sort(order, latest_first);
-    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    spread_types(order);
+    g_autoptr(GHashTable) rounds = g_hash_table_new(NULL, NULL);
     for (guint i = order->len; i-- > 0;) {
         Ranked *entry = &g_array_index(order, Ranked, i);
-        guint round = GPOINTER_TO_UINT(g_hash_table_lookup(counts, entry->form->operation));
-        g_hash_table_insert(counts, (gpointer)entry->form->operation, GUINT_TO_POINTER(round + 1));
+        guint round = count_pair(rounds, entry->form->operation, 0);
         double pace = entry->form->declaration              ? MIN(entry->form->weight, 8)
                       : strchr(entry->form->operation, ' ') ? 2
-                                                            : 24;
+                      : runnable                            ? 24
+                                                            : 10;
         entry->lateness = round ? 1 + round / pace : g_rand_double(instance->random) / pace;
     }
     g_array_sort(order, latest_first);

@@ -14,6 +14,7 @@ enum {
     OPERATION_INPUTS = 96, /* an operation alone is cheap to run, and is tried only once */
     LONGEST = 10,          /* function, in operations */
     PLAIN_PERCENT = 30,
+    DENSE_PERCENT = 50,
     TRIES = 3, /* for each program, since an aim refuses some */
 };
 
@@ -76,7 +77,9 @@ static void write_functions(Generator generator, guint count, GPtrArray *program
     for (guint tries = 0; programs->len < count && tries < TRIES * count; tries++) {
         generator.is_plain = random_percent(generator.random, PLAIN_PERCENT);
         g_autoptr(Program) program =
-            generator_program(&generator, 1 + random_below(generator.random, LONGEST));
+            random_percent(generator.random, DENSE_PERCENT)
+                ? generator_dense_program(generator)
+                : generator_program(&generator, 1 + random_below(generator.random, LONGEST));
         if (aim_chooses_program(generator.aim, program)) {
             g_ptr_array_add(programs, g_steal_pointer(&program));
         }

@@ -13,6 +13,7 @@ typedef struct {
     const GPtrArray *target_forms; /* the forms of target intrinsics to draw from; may be NULL */
     bool is_guided;                /* prefer the forms with the most promise */
     bool is_plain;                 /* keep to common scalars, which compile fast and have the most combines */
+    bool is_dense;                 /* keep to a few operations that feed each other */
     /* If set, programs are for running: `void @f(ptr %in, ptr %out)` in this convention and space. */
     const struct Runnable *runnable;
     const Aim *aim;         /* may be NULL. Most programs are then ones that it chooses, but not all */
@@ -33,6 +34,8 @@ bool runnable_admits(const Runnable *runnable, const Form *form);
 Program *generator_program(const Generator *generator, unsigned size);
 /* One of the sizes and kinds that pay best. */
 Program *generator_any_program(Generator generator);
+/* One function, most of whose instructions compute on each other's results. */
+Program *generator_dense_program(Generator generator);
 /* Variables, aliases and their initializers, with little code. */
 Program *generator_globals(const Generator *generator);
 /* A plain instruction on one shape of type, whose last operand is a register or one extreme constant. */

@@ -46,3 +46,22 @@ void random_shuffle(GRand *random, GArray *array)
         memcpy(array->data + (i - 1) * size, held, size);
     }
 }
+
+unsigned random_number(GRand *random, const char *list)
+{
+    g_autofree char *number = random_item(random, list, ' ');
+    return g_ascii_strtoull(number, NULL, 10);
+}
+
+const void *random_weighted(GRand *random, const GArray *array)
+{
+    unsigned total = 0;
+    for (guint i = 0; i < array->len; i++) {
+        total += g_array_index(array, Weighted, i).weight;
+    }
+    const Weighted *chosen = &g_array_index(array, Weighted, 0);
+    for (unsigned draw = random_below(random, total); draw >= chosen->weight; chosen++) {
+        draw -= chosen->weight;
+    }
+    return chosen->item;
+}

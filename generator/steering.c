@@ -9,6 +9,7 @@ enum {
     MAX_TRAITS = 8,
     GLOBAL_WORD = 5,
     FUNCTION_WORD = 6,
+    PARAMETER_WORD = 8,
     FORBIDS = 1, /* the low bit of a trait to blame: one failure is final */
 };
 
@@ -154,6 +155,9 @@ static GArray *words_of(const Program *program)
             add_words(traits, FUNCTION_WORD, at.function->prefix);
             add_words(traits, FUNCTION_WORD, at.function->suffix);
             add_words(traits, FUNCTION_WORD, at.function->is_variadic ? "..." : "");
+            for (guint i = 0; i < at.function->parameters->len; i++) {
+                add_words(traits, PARAMETER_WORD, FUNCTION_PARAMETER(at.function, i)->attributes);
+            }
         }
         bool has_words = instruction->operation == instruction->opcode &&
                          text_has_word("call indirectbr va_arg", instruction->opcode);
@@ -219,6 +223,11 @@ bool steering_allows_global(const Steering *steering, const char *line, GRand *r
 bool steering_allows_words(const Steering *steering, const char *text, GRand *random)
 {
     return allows_words(steering, FUNCTION_WORD, text, random);
+}
+
+bool steering_allows_attributes(const Steering *steering, const char *text, GRand *random)
+{
+    return allows_words(steering, PARAMETER_WORD, text, random);
 }
 
 bool steering_allows_program(const Steering *steering, const Program *program, GRand *random)
@@ -290,6 +299,10 @@ GArray *steering_traits_to_blame(const Program *reduced, const Instruction *culp
     for (Place at = {0}; program_next(reduced, &at);) {
         bool is_bare = !culprit && instruction_is(at.instruction, "ret") && !at.block_index && !at.index;
         for (guint i = 0; is_bare && i < at.function->parameters->len; i++) {
+            /* The reducer leaves an attribute only if the type can be passed without it. */
+            if (*FUNCTION_PARAMETER(at.function, i)->attributes) {
+                continue;
+            }
             const Type *type = FUNCTION_PARAMETER(at.function, i)->type;
             add_trait(blamed, parameter_trait(type) | (at.function->parameters->len == 1 ? FORBIDS : 0));
             add_trait(blamed, type_trait(type));
@@ -321,6 +334,11 @@ unsigned steering_familiarity(const Steering *steering, const Instruction *instr
         least = MIN(least, steering ? get(steering, traits.others[i]).successes : 0);
     }
     return least;
+}
+
+bool steering_forbids_type(const Steering *steering, const Type *type)
+{
+    return is_forbidden(steering, parameter_trait(type));
 }
 
 bool steering_forbids(const Steering *steering, const Instruction *instruction)

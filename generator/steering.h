@@ -20,6 +20,8 @@ bool steering_allows_parameter(const Steering *steering, const Type *type, GRand
  */
 bool steering_allows_global(const Steering *steering, const char *line, GRand *random);
 bool steering_allows_words(const Steering *steering, const char *text, GRand *random);
+/* The same for a parameter's attributes. */
+bool steering_allows_attributes(const Steering *steering, const char *text, GRand *random);
 /* Whether it would let each of the program's instructions be written. */
 bool steering_allows_program(const Steering *steering, const Program *program, GRand *random);
 /* Higher for a form that has been tried little or has led to new coverage. */
@@ -34,5 +36,7 @@ GArray *steering_traits_to_blame(const Program *reduced, const Instruction *culp
 void steering_blame(Steering *steering, guint32 trait);
 /* How often its least tried trait has compiled. */
 unsigned steering_familiarity(const Steering *steering, const Instruction *instruction);
+/* Whether a function that only takes that type has failed. */
+bool steering_forbids_type(const Steering *steering, const Type *type);
 /* Whether the like of it has failed alone. */
 bool steering_forbids(const Steering *steering, const Instruction *instruction);

@@ -68,3 +68,15 @@ void progress_announce(const char *format, ...)
     progress_finish();
     fprintf(stderr, "%s\n", line);
 }
+
+void progress_trace(const char *format, ...)
+{
+    if (!g_getenv("TRIAGE_TRACE")) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "trace: %s\n", line);
+}

@@ -8,3 +8,5 @@ G_GNUC_PRINTF(1, 2) void progress_update(const char *format, ...);
 G_GNUC_PRINTF(1, 2) void progress_announce(const char *format, ...);
 /* Clears the live line. */
 void progress_finish(void);
+/* A line for whoever tunes the search, if TRIAGE_TRACE is set. Any process may call it. */
+G_GNUC_PRINTF(1, 2) void progress_trace(const char *format, ...);

@@ -100,6 +100,7 @@ static Step new_step(const Instance *instance, Reporter *reporter, LocalState *l
     if (!variant_state->operations) {
         variant_state->operations = untried_new_generic(instance, local->state, NULL);
         variant_state->intrinsics = untried_new_intrinsics(instance, local->state);
+        variant_state->passed_over = g_array_new(FALSE, FALSE, sizeof(Corner));
     }
     Generator generator = state_generator(&config, instance->random);
     generator.target_forms = untried_usable(variant_state->intrinsics);
@@ -192,6 +193,7 @@ static void clear_local(gpointer data)
     for (guint i = 0; i < local->state->variants->len; i++) {
         g_clear_pointer(&local->variant_states[i].operations, untried_free);
         g_clear_pointer(&local->variant_states[i].intrinsics, untried_free);
+        g_clear_pointer(&local->variant_states[i].passed_over, g_array_unref);
     }
     g_free(local->variant_states);
     queue_free(local->queue);

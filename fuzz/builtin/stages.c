@@ -44,6 +44,13 @@ static void write_functions(Step *step, guint count)
     }
 }
 
+static void write_dense(Step *step, guint count)
+{
+    while (step->programs->len < count) {
+        g_ptr_array_add(step->programs, generator_dense_program(step->generator));
+    }
+}
+
 /* Without vector registers, each lane is compiled by itself. */
 static int short_vectors_first(const void *a, const void *b)
 {
@@ -64,16 +71,36 @@ GArray *stages_share_corners(const Instance *instance, const TargetState *state)
     return corners;
 }
 
+/* Steering guesses from like operations and like types. Here only what is sure to fail is left out. */
+static Program *write_passed_over(const Step *step, const Form *form)
+{
+    const Steering *steering = step->generator.steering;
+    g_autoptr(Program) program =
+        form_program(form, target_backend(&step->config.target), step->instance->random);
+    bool is_hopeless = steering_forbids(steering, FIRST_INSTRUCTION(program)) ||
+                       steering_forbids_type(steering, form->result) ||
+                       steering_forbids_type(steering, FORM_OPERAND(form, 0)->type);
+    return is_hopeless ? NULL : g_steal_pointer(&program);
+}
+
 static void write_grid(Step *step, guint count)
 {
     const GArray *corners = step->local->corners;
     guint *next = &step_variant_state(step)->next_corner;
+    GArray *passed_over = step_variant_state(step)->passed_over;
     /* It is tried only once, so at the level that has the combines. */
     step->config.target = STATE_VARIANT(step->config.state, step->config.variant)->target;
-    while (step->programs->len < count && *next < corners->len) {
-        Program *program = generator_corner(&step->generator, &g_array_index(corners, Corner, (*next)++));
+    while (step->programs->len < count && *next < corners->len + passed_over->len) {
+        guint position = (*next)++;
+        const Corner *corner = position < corners->len ? &g_array_index(corners, Corner, position) : NULL;
+        Program *program =
+            corner
+                ? generator_corner(&step->generator, corner)
+                : write_passed_over(step, g_array_index(passed_over, Corner, position - corners->len).form);
         if (program) {
             g_ptr_array_add(step->programs, program);
+        } else if (corner && !corner->has_constant) {
+            g_array_append_vals(passed_over, corner, 1);
         }
     }
 }
@@ -173,12 +200,19 @@ static void write_saved(Step *step, guint count)
 }
 
 const StageRow stages[STAGE_COUNT] = {
-    [STAGE_OPERATIONS] = {write_untried, 64, true}, [STAGE_FUNCTIONS] = {write_functions, 32},
-    [STAGE_GRID] = {write_grid, 128, true},         [STAGE_CORNERS] = {write_corners, 128, true},
-    [STAGE_SNIPPETS] = {write_snippets, 128, true}, [STAGE_INTRINSICS] = {write_untried, 64, true},
-    [STAGE_GLOBALS] = {write_globals, 24},          [STAGE_HAVOC] = {write_mutants, 160, true},
-    [STAGE_MUTATE] = {write_mutants, 24},           [STAGE_REAL] = {write_real, 12},
-    [STAGE_PATTERNS] = {write_patterns, 96, true},  [STAGE_CHANGES] = {write_patterns, 96, true},
+    [STAGE_OPERATIONS] = {write_untried, 64, true},
+    [STAGE_FUNCTIONS] = {write_functions, 32},
+    [STAGE_GRID] = {write_grid, 128, true},
+    [STAGE_CORNERS] = {write_corners, 128, true},
+    [STAGE_SNIPPETS] = {write_snippets, 128, true},
+    [STAGE_INTRINSICS] = {write_untried, 64, true},
+    [STAGE_GLOBALS] = {write_globals, 24},
+    [STAGE_HAVOC] = {write_mutants, 160, true},
+    [STAGE_MUTATE] = {write_mutants, 24},
+    [STAGE_REAL] = {write_real, 12},
+    [STAGE_PATTERNS] = {write_patterns, 96, true},
+    [STAGE_CHANGES] = {write_patterns, 96, true},
+    [STAGE_DENSE] = {write_dense, 48},
     [STAGE_SAVED] = {write_saved, 160, true},
 };
 
@@ -192,7 +226,8 @@ unsigned stages_open(const Step *step)
     const bool is_closed[STAGE_COUNT] = {
         [STAGE_OPERATIONS] = untried_are_done(variant_state->operations),
         [STAGE_INTRINSICS] = untried_are_done(variant_state->intrinsics),
-        [STAGE_GRID] = variant_state->next_corner == step->local->corners->len,
+        [STAGE_GRID] =
+            variant_state->next_corner == step->local->corners->len + variant_state->passed_over->len,
         [STAGE_GLOBALS] = state->fuzz_target->aimed,
         [STAGE_HAVOC] = is_blind,
         [STAGE_MUTATE] = is_blind,

@@ -56,7 +56,8 @@ void builder_begin(Builder *builder, const Generator *generator, Program *progra
                          block,
                          index,
                          g_array_new(FALSE, FALSE, sizeof(Value)),
-                         edit_first_free_number(function)};
+                         edit_first_free_number(function),
+                         1};
     builder->is_strict = attributes_find(builder->program->scope, function->suffix, "strictfp") != NULL;
     builder->may_add_parameters = function == PROGRAM_FUNCTION(program, 0) && !has_forced_tail_call(function);
     builder->style = builder_choose_style(builder);
@@ -111,6 +112,7 @@ const char *builder_new_name(Builder *builder, char stem)
 
 static void insert(Builder *builder, Instruction *instruction)
 {
+    builder->attempts++;
     g_ptr_array_insert(builder->block->instructions, (gint)builder->index++, instruction);
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         for (guint v = builder->values->len; instruction_operand_is_register(instruction, i) && v-- > 0;) {
@@ -131,6 +133,7 @@ static const char *insert_if_allowed(Builder *builder, Instruction *instruction,
 {
     if (aim_leaves_out(builder->generator->aim, instruction) ||
         !steering_allows(builder->generator->steering, instruction, builder->random)) {
+        builder->attempts++;
         instruction_unref(instruction);
         return NULL;
     }
@@ -158,7 +161,7 @@ void builder_put(Builder *builder, const char *name, const char *format, ...)
 }
 
 /* Strict and ordinary floating point may not share a function. */
-static bool suits_function(const Builder *builder, const Form *form)
+bool builder_suits_form(const Builder *builder, const Form *form)
 {
     if (builder->generator->runnable && !runnable_admits(builder->generator->runnable, form)) {
         return false;
@@ -172,12 +175,14 @@ static bool suits_function(const Builder *builder, const Form *form)
 
 const char *builder_emit_form_on(Builder *builder, const Form *form, const char *const *given)
 {
-    if (!suits_function(builder, form) || (builder->is_snippet && g_str_equal(form->operation, "alloca"))) {
+    if (!builder_suits_form(builder, form) ||
+        (builder->is_snippet && g_str_equal(form->operation, "alloca"))) {
         return NULL;
     }
     g_auto(GStrv) values = g_new0(char *, form->operands->len + 1);
-    /* On constants alone it would be folded away. A target's intrinsic is not, and has patterns for them. */
-    bool needs_register = !given && (!form->declaration || !builder->target_percent);
+    /* On constants alone it is mostly folded away. A target's intrinsic is not, and has patterns for them. */
+    bool needs_register = !given && (!form->declaration || !builder->target_percent) &&
+                          !random_percent(builder->random, builder->style.folded_percent);
     for (guint i = 0; i < form->operands->len; i++) {
         const FormOperand *operand = FORM_OPERAND(form, i);
         if ((given && given[i]) || operand->choices) {
@@ -186,7 +191,7 @@ const char *builder_emit_form_on(Builder *builder, const Form *form, const char 
         }
         bool is_last = i + 1 == form->operands->len;
         bool is_anchor = needs_register && operand->type->kind != TYPE_POINTER &&
-                         (is_last || random_percent(builder->random, 80));
+                         (is_last || random_percent(builder->random, 100 - builder->style.constant_percent));
         /* A count or an index that is out of range gives poison, but a length would be undefined behaviour.
          */
         bool is_wild = (operand->role == ROLE_SHIFT || operand->role == ROLE_INDEX) && !form->declaration &&
@@ -250,7 +255,7 @@ static const Form *draw_form(Builder *builder, const Type *type)
         bool is_kept = (g_str_hash(form->operation) ^ builder->style.salt) * 2654435761U >> 29 <
                        builder->style.kept_eighths;
         if (random_below(builder->random, MAX_WEIGHT) < weight && (is_kept || tries > 150) &&
-            suits_function(builder, form)) {
+            builder_suits_form(builder, form)) {
             return form;
         }
     }
@@ -262,7 +267,7 @@ const Form *builder_choose_aimed(const Builder *builder, const Type *type)
     const Form *form = NULL;
     for (int tries = 0; builder->generator->aimed && tries < AIMED_DRAWS; tries++) {
         const Form *drawn = random_element(builder->random, builder->generator->aimed);
-        form = suits_function(builder, drawn) ? drawn : form;
+        form = builder_suits_form(builder, drawn) ? drawn : form;
         if (form &&
             (!type || form->result == type || (form->operands->len && FORM_OPERAND(form, 0)->type == type))) {
             break;
@@ -276,6 +281,9 @@ const Form *builder_choose_form(Builder *builder, const Type *type)
     const Generator *generator = builder->generator;
     if (generator->aimed && random_percent(builder->random, AIMED_PERCENT)) {
         return builder_choose_aimed(builder, type);
+    }
+    if (builder->style.repertoire_count) {
+        return builder_choose_from_repertoire(builder, type);
     }
     bool is_target = random_percent(builder->random, builder->target_percent);
     unsigned draws = !generator->is_guided ? 1 : is_target ? 3 : random_percent(builder->random, 40) ? 4 : 1;
@@ -312,10 +320,11 @@ void builder_keep_alive(Builder *builder, guint first)
             continue;
         }
         /* A later store to the same place would make a plain one dead. */
-        const char *slot = !builder->is_snippet && random_percent(builder->random, 60)
-                               ? builder_emit(builder, pointer, "getelementptr i8, %s %s, i32 %u",
-                                              pointer->text, base, 64 * builder->number)
-                               : NULL;
+        const char *slot =
+            !builder->is_snippet && random_percent(builder->random, builder->style.repertoire_count ? 15 : 40)
+                ? builder_emit(builder, pointer, "getelementptr i8, %s %s, i32 %u", pointer->text, base,
+                               64 * builder->number)
+                : NULL;
         builder_emit(builder, type_of("void"), "store %s%s %s, %s %s", slot ? "" : "volatile ",
                      value.type->text, value.name, pointer->text, slot ? slot : base);
     }

@@ -5,6 +5,7 @@
 
 enum {
     BUILDER_PALETTE = 3,
+    BUILDER_REPERTOIRE = 24,
     BUILDER_SCRATCH_BYTES = 256,
     BUILDER_TOLERABLE_COST = 16, /* of a form that a mutation brings in */
 };
@@ -14,6 +15,7 @@ typedef struct {
     const char *name; /* interned */
     const Type *type;
     bool is_used;
+    unsigned taken_for; /* the builder's `attempts` when it was last chosen as an operand */
 } Value;
 
 /* Each function has one of its own, so that what is rare among all programs is dense in some. */
@@ -28,7 +30,14 @@ typedef struct {
     unsigned global_percent;  /* of addresses */
     unsigned control_percent; /* of steps: a branch or a loop */
     unsigned call_percent;
-    unsigned memory_percent; /* a stack slot or a run of accesses */
+    unsigned memory_percent;  /* a stack slot or a run of accesses */
+    unsigned extreme_percent; /* of constants: 0, 1 and -1 */
+    unsigned echo_percent;    /* of the others: an earlier one again, or one that follows from it */
+    unsigned
+        folded_percent; /* of operations that may have only constants, as inlining and unrolling leave them */
+    unsigned load_percent;                      /* of new inputs; the others are parameters */
+    const Form *repertoire[BUILDER_REPERTOIRE]; /* if there is one, all operations come from it */
+    unsigned repertoire_count;
 } Style;
 
 typedef struct {
@@ -40,7 +49,8 @@ typedef struct {
     Block *block;
     guint index;
     GArray *values;
-    unsigned number; /* for the next name */
+    unsigned number;   /* for the next name */
+    unsigned attempts; /* to write an instruction, counted from 1 */
     Style style;
     unsigned target_percent; /* of operations that are target intrinsics */
     bool is_strict;
@@ -74,6 +84,8 @@ G_GNUC_PRINTF(3, 4) void builder_put(Builder *builder, const char *name, const c
 /* From style.c. A function's suffix: `percent` of the time attributes that change how it is compiled. */
 const char *builder_choose_attributes(const Generator *generator, unsigned percent);
 Style builder_choose_style(Builder *builder);
+bool builder_suits_type(const Builder *builder, const Type *type);
+bool builder_suits_form(const Builder *builder, const Form *form);
 const Type *builder_any_type(Builder *builder);
 /* The type of a recent value, or one of the palette. */
 const Type *builder_current_type(Builder *builder);
@@ -101,6 +113,11 @@ const Form *builder_choose_form(Builder *builder, const Type *type);
 const Form *builder_choose_aimed(const Builder *builder, const Type *type);
 /* Stores the unused values from position `first` on, so that nothing is dead. */
 void builder_keep_alive(Builder *builder, guint first);
+
+/* From dense.c. */
+Style builder_choose_dense_style(Builder *builder);
+/* Mostly one that takes the type. */
+const Form *builder_choose_from_repertoire(const Builder *builder, const Type *type);
 
 /* From structure.c. */
 void builder_write_code(Builder *builder, unsigned size);

@@ -151,7 +151,7 @@ char *constant_random(GRand *random, const Type *type, Role role, unsigned limit
     return type->scalar->kind == TYPE_POINTER ? NULL : composite(random, type, role, limit, splat);
 }
 
-char *constant_splat(const Type *type, int value)
+char *constant_splat(const Type *type, gint64 value)
 {
     if (type->kind == TYPE_VECTOR) {
         g_autofree char *lane = constant_splat(type->element, value);
@@ -162,4 +162,35 @@ char *constant_splat(const Type *type, int value)
         return float_text(type, value < 0, exponent, value ? (guint64)ABS(value) << (63 - exponent) << 1 : 0);
     }
     return type->kind == TYPE_INTEGER ? integer_text(type, (guint64)value) : NULL;
+}
+
+static char *splat_for_role(const Type *type, Role role, guint64 bits)
+{
+    unsigned width = MIN(type->scalar->bits, 64);
+    bool suits =
+        role == ROLE_SHIFT ? bits < type->scalar->bits : role != ROLE_DIVISOR || bits << (64 - width);
+    return suits && !type->is_scalable ? constant_splat(type, (gint64)bits) : NULL;
+}
+
+char *constant_extreme(GRand *random, const Type *type, Role role)
+{
+    static const int values[] = {0, 0, -1, -1, 1};
+    return splat_for_role(type, role, values[random_below(random, G_N_ELEMENTS(values))]);
+}
+
+char *constant_echo(GRand *random, const Type *type, Role role, const char *earlier)
+{
+    if (role == ROLE_VALUE && (type->scalar->kind != TYPE_INTEGER || random_percent(random, 60))) {
+        return strchr(earlier, '@') ? NULL : g_strdup(earlier);
+    }
+    if (type->scalar->kind != TYPE_INTEGER) {
+        return NULL;
+    }
+    const char *last_lane = strrchr(earlier, ' ');
+    guint64 bits = g_ascii_strtoll(last_lane ? last_lane : earlier, NULL, 10);
+    guint64 power = (guint64)1 << bits % 64;
+    guint64 values[] = {bits,  type->scalar->bits - bits, ~bits, -bits, bits + 1, bits - 1, power, power - 1,
+                        -power};
+    return splat_for_role(type, role,
+                          values[random_below(random, role == ROLE_VALUE ? G_N_ELEMENTS(values) : 2)]);
 }

@@ -15,4 +15,9 @@ typedef enum {
 /* NULL for a type that has no harmless constant: a pointer's would be null. */
 char *constant_random(GRand *random, const Type *type, Role role, unsigned limit);
 /* `value` in every lane of an integer or float type. NULL for other types. */
-char *constant_splat(const Type *type, int value);
+char *constant_splat(const Type *type, gint64 value);
+/* 0, 1 or -1 in every lane. NULL if the role or the type rules out the one that was drawn. */
+char *constant_extreme(GRand *random, const Type *type, Role role);
+/* `earlier`, a constant of the type, or what combines pair with it: its complement, its mask. NULL likewise.
+ */
+char *constant_echo(GRand *random, const Type *type, Role role, const char *earlier);

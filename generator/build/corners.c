@@ -150,8 +150,11 @@ Program *generator_corner(const Generator *generator, const Corner *corner)
                           text_intern(""));
     const Type *type = corner ? corner->form->result : draw_type(random);
     builder.target_percent = 0;
-    builder.style =
-        (Style){{type, type, type->scalar}, .kept_eighths = 8, .constant_percent = 20, .reuse_percent = 30};
+    builder.style = (Style){{type, type, type->scalar},
+                            .kept_eighths = 8,
+                            .constant_percent = 20,
+                            .reuse_percent = 30,
+                            .load_percent = 20};
     Value value = corner ? write_listed(&builder, corner) : write_corner(&builder, type, NULL);
     value.name = value.name && *value.name && type_is_plain(value.type) ? value.name : NULL;
     while (!corner && value.name && random_percent(random, 30)) {

@@ -11,6 +11,7 @@ enum {
     ATTRIBUTE_PERCENT = 25,
     VARIADIC_PERCENT = 2,
     DEBUG_PERCENT = 3,
+    DENSEST = 20,
 };
 
 static const char *choose_prefix(const Generator *generator)
@@ -91,6 +92,14 @@ void generator_snippets(const Generator *generator, unsigned count, GPtrArray *p
             made++;
         }
     }
+}
+
+Program *generator_dense_program(Generator generator)
+{
+    generator.is_dense = true;
+    generator.target_forms = NULL;
+    return generator_program(&generator,
+                             3 + random_below(generator.random, generator.runnable ? DENSEST / 2 : DENSEST));
 }
 
 /* Small ones are more often right for a failure, and seldom meet a known one first. */

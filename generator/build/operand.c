@@ -8,26 +8,33 @@
 enum {
     MAX_PARAMETERS = 12,
     MAX_DEPTH = 3,
+    ECHO_DISTANCE = 12, /* in instructions */
+    TWICE_PERCENT = 8,  /* of the chances to give one instruction the same operand again */
 };
 
 /* The latest unused value makes the longest chains. */
 static const char *existing_value(Builder *builder, const Type *type)
 {
-    const char *chosen = NULL;
+    Value *chosen = NULL;
     unsigned seen = 0;
     for (guint i = builder->values->len; i-- > 0 && seen < 6;) {
-        const Value *value = BUILDER_VALUE(builder, i);
-        if (value->type == type && !value->is_used && random_percent(builder->random, 85)) {
-            return value->name;
+        Value *value = BUILDER_VALUE(builder, i);
+        if (value->type != type ||
+            (value->taken_for == builder->attempts && !random_percent(builder->random, TWICE_PERCENT))) {
+            continue;
+        }
+        if (!value->is_used && random_percent(builder->random, 85)) {
+            chosen = value;
+            break;
         }
         /* A pattern seldom has one value in two places, and most that do are folded away first. */
         bool may_repeat =
             type->kind == TYPE_POINTER || random_percent(builder->random, builder->style.reuse_percent);
-        if (value->type == type && may_repeat && random_below(builder->random, ++seen) == 0) {
-            chosen = value->name;
+        if (may_repeat && random_below(builder->random, ++seen) == 0) {
+            chosen = value;
         }
     }
-    return chosen;
+    return chosen ? chosen->name : NULL;
 }
 
 const char *builder_add_parameter(Builder *builder, const Type *type, const char *attributes)
@@ -39,7 +46,9 @@ const char *builder_add_parameter(Builder *builder, const Type *type, const char
     /* A kernel's are all uniform. */
     bool is_implied = edit_is_kernel(builder->function) &&
                       g_strcmp0(attributes, builder->dialect->backend->uniform_attribute) == 0;
-    function_add_parameter(builder->function, type, is_implied ? "" : attributes, name);
+    bool is_kept =
+        !is_implied && steering_allows_attributes(builder->generator->steering, attributes, builder->random);
+    function_add_parameter(builder->function, type, is_kept ? attributes : "", name);
     builder_add_value(builder, name, type, true);
     return name;
 }
@@ -62,11 +71,10 @@ static const char *new_parameter(Builder *builder, const Type *type)
     return builder_add_parameter(builder, type, attribute);
 }
 
-const char *builder_compute(Builder *builder, const Type *type, const Type *source)
+static const char *compute(Builder *builder, const Type *type, const Type *source, unsigned load_percent)
 {
     bool converts = type->scalar->kind != TYPE_POINTER && !type_is_aggregate(type) &&
-                    !type_is_aggregate(source) &&
-                    random_percent(builder->random, type->scalar->bits == 1 ? 90 : 50);
+                    !type_is_aggregate(source) && !random_percent(builder->random, load_percent);
     const GPtrArray *forms = catalogue_instruction_forms(builder->generator->catalogue,
                                                          converts ? type_like(type, source->scalar) : type);
     const Form *chosen = NULL;
@@ -80,23 +88,40 @@ const char *builder_compute(Builder *builder, const Type *type, const Type *sour
     return chosen ? builder_emit_form(builder, chosen) : NULL;
 }
 
+const char *builder_compute(Builder *builder, const Type *type, const Type *source)
+{
+    return compute(builder, type, source, type->scalar->bits == 1 ? 10 : 50);
+}
+
+static const char *new_register(Builder *builder, const Type *type)
+{
+    const Type *source = builder_current_type(builder);
+    bool converts = source != type && random_percent(builder->random, type->scalar->bits == 1 ? 65 : 25);
+    const char *made = NULL;
+    if (builder->depth < MAX_DEPTH && type->kind != TYPE_POINTER &&
+        (converts || !builder->may_add_parameters ||
+         random_percent(builder->random, builder->style.load_percent))) {
+        builder->depth++;
+        made = compute(builder, type, source, converts ? 0 : 100);
+        builder->depth--;
+    }
+    return made ? made : new_parameter(builder, type);
+}
+
 const char *builder_obtain_register(Builder *builder, const Type *type)
 {
     const char *existing = existing_value(builder, type);
-    if (existing &&
-        random_percent(builder->random, type->scalar->bits == 1 && !builder->is_snippet ? 50 : 88)) {
-        return existing;
+    bool is_flag = type->scalar->bits == 1 && !builder->is_snippet && !builder->style.repertoire_count;
+    const char *made =
+        existing && random_percent(builder->random, is_flag ? 50 : 88) ? NULL : new_register(builder, type);
+    const char *name = made ? made : existing;
+    for (guint i = builder->values->len; name && i-- > 0;) {
+        if (BUILDER_VALUE(builder, i)->name == name) {
+            BUILDER_VALUE(builder, i)->taken_for = builder->attempts;
+            break;
+        }
     }
-    const char *made = NULL;
-    bool prefers_parameter =
-        type->kind == TYPE_POINTER || random_percent(builder->random, type->scalar->bits == 1 ? 25 : 60);
-    made = prefers_parameter ? new_parameter(builder, type) : NULL;
-    if (!made && builder->depth < MAX_DEPTH && type->kind != TYPE_POINTER) {
-        builder->depth++;
-        made = builder_compute(builder, type, builder_current_type(builder));
-        builder->depth--;
-    }
-    return made ? made : existing ? existing : new_parameter(builder, type);
+    return name;
 }
 
 /* Base plus offset, as addressing modes want it. */
@@ -135,6 +160,40 @@ static const char *keep_in_range(Builder *builder, const char *name, const Type 
     return masked ? masked : name;
 }
 
+/* One of the block's constant operands so far, of that type. NULL if it has none. */
+static char *earlier_constant(const Builder *builder, const Type *type)
+{
+    const Instruction *holder = NULL;
+    unsigned position = 0;
+    for (guint i = builder->index - MIN(builder->index, ECHO_DISTANCE), seen = 0; i < builder->index; i++) {
+        const Instruction *instruction = BLOCK_INSTRUCTION(builder->block, i);
+        for (unsigned o = 0; o < instruction->operand_count && !instruction_is(instruction, "getelementptr");
+             o++) {
+            if (instruction->operands[o].type == type && !instruction->operands[o].is_fixed &&
+                !instruction_operand_is_register(instruction, o) && !random_below(builder->random, ++seen)) {
+                holder = instruction;
+                position = o;
+            }
+        }
+    }
+    return holder ? instruction_operand(holder, position) : NULL;
+}
+
+static char *draw_constant(const Builder *builder, const Type *type, Role role, unsigned limit)
+{
+    GRand *random = builder->random;
+    char *constant = role != ROLE_INDEX && role != ROLE_LOOSE &&
+                             random_percent(random, builder->style.extreme_percent * 2 / 3)
+                         ? constant_extreme(random, type, role)
+                         : NULL;
+    g_autofree char *earlier =
+        !constant && role != ROLE_INDEX && random_percent(random, builder->style.echo_percent)
+            ? earlier_constant(builder, type)
+            : NULL;
+    constant = earlier ? constant_echo(random, type, role, earlier) : constant;
+    return constant ? constant : constant_random(random, type, role, limit);
+}
+
 char *builder_obtain(Builder *builder, const Type *type, Role role, unsigned limit)
 {
     static const unsigned extra_percent[] = {[ROLE_DIVISOR] = 45, [ROLE_SHIFT] = 40, [ROLE_INDEX] = 45};
@@ -147,7 +206,7 @@ char *builder_obtain(Builder *builder, const Type *type, Role role, unsigned lim
         return random_item(builder->random, "undef poison", ' ');
     }
     char *constant = random_percent(builder->random, style->constant_percent + extra_percent[role])
-                         ? constant_random(builder->random, type, is_loose ? ROLE_LOOSE : role, limit)
+                         ? draw_constant(builder, type, is_loose ? ROLE_LOOSE : role, limit)
                          : NULL;
     const char *name = constant ? NULL : builder_obtain_register(builder, type);
     if (name && builder->generator->runnable && (role == ROLE_SHIFT || role == ROLE_INDEX)) {

@@ -269,13 +269,27 @@ static void write_loop(Builder *builder, unsigned size)
     move_to(builder, exit);
 }
 
+/* A repertoire has nothing that takes an intrinsic's several results. */
+static void take_apart(Builder *builder, const char *name, const Form *form)
+{
+    const Type *type = form->result;
+    for (unsigned i = 0; builder->style.repertoire_count && type->kind == TYPE_STRUCT && i < type->count;
+         i++) {
+        if (i + 1 == type->count || random_percent(builder->random, 70)) {
+            builder_emit(builder, type_member(type, i), "extractvalue %s %s, %u", type->text, name, i);
+        }
+    }
+}
+
 void builder_write_operation(Builder *builder)
 {
     for (int tries = 0; tries < 4; tries++) {
         const Type *type =
             random_percent(builder->random, 2) ? type_of("void") : builder_current_type(builder);
         const Form *form = builder_choose_form(builder, type);
-        if (form && builder_emit_form(builder, form)) {
+        const char *name = form ? builder_emit_form(builder, form) : NULL;
+        if (name) {
+            take_apart(builder, name, form);
             return;
         }
     }

@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "generator/random.h"
 
-#include <stdlib.h>
-
 static const struct {
     unsigned weight;
     const char *types;
@@ -74,7 +72,7 @@ static const Type *draw_type(Builder *builder)
     return draw < 14 ? random_vector(random) : draw < 19 ? random_aggregate(random) : pointer;
 }
 
-static bool suits(const Builder *builder, const Type *type)
+bool builder_suits_type(const Builder *builder, const Type *type)
 {
     const Runnable *runnable = builder->generator->runnable;
     return type_is_plain(type) &&
@@ -85,13 +83,7 @@ static bool suits(const Builder *builder, const Type *type)
 const Type *builder_any_type(Builder *builder)
 {
     const Type *type = draw_type(builder);
-    return suits(builder, type) ? type : builder_any_type(builder);
-}
-
-static unsigned choose_among(GRand *random, const char *numbers)
-{
-    g_autofree char *number = random_item(random, numbers, ' ');
-    return strtoul(number, NULL, 10);
+    return builder_suits_type(builder, type) ? type : builder_any_type(builder);
 }
 
 /* A vector goes well with its lane, and with vectors of as many lanes. */
@@ -112,24 +104,31 @@ static void choose_palette(Builder *builder, const Type **palette)
                                : builder_any_type(builder);
     palette[2] = draw % 2 == 0 ? palette[0] : has_vectors ? palette[0]->scalar : builder_any_type(builder);
     for (int i = 0; i < BUILDER_PALETTE; i++) {
-        palette[i] = suits(builder, palette[i]) ? palette[i] : builder_any_type(builder);
+        palette[i] = builder_suits_type(builder, palette[i]) ? palette[i] : builder_any_type(builder);
     }
 }
 
 Style builder_choose_style(Builder *builder)
 {
+    if (builder->generator->is_dense) {
+        return builder_choose_dense_style(builder);
+    }
     GRand *random = builder->random;
     Style style = {.salt = random_bits(random)};
     choose_palette(builder, style.palette);
-    style.kept_eighths = choose_among(random, "8 8 8 4 4 2 2 1");
-    style.intrinsic_percent = choose_among(random, "0 0 10 25 45");
-    style.constant_percent = choose_among(random, "8 20 20 35 50");
-    style.loose_percent = builder->generator->runnable ? 0 : choose_among(random, "0 0 0 0 4 15");
-    style.reuse_percent = choose_among(random, "15 15 60 100");
-    style.global_percent = choose_among(random, "0 0 10 50");
-    style.control_percent = choose_among(random, "0 0 4 10 30");
-    style.call_percent = choose_among(random, "0 0 0 3 10 30");
-    style.memory_percent = choose_among(random, "0 0 0 5 20");
+    style.kept_eighths = random_number(random, "8 8 8 4 4 2 2 1");
+    style.intrinsic_percent = random_number(random, "0 0 10 25 45");
+    style.constant_percent = random_number(random, "8 20 20 35 50");
+    style.extreme_percent = random_number(random, "0 0 20 60");
+    style.echo_percent = random_number(random, "0 30 60");
+    style.folded_percent = random_number(random, "0 0 0 0 0 20");
+    style.load_percent = random_number(random, "10 40");
+    style.loose_percent = builder->generator->runnable ? 0 : random_number(random, "0 0 0 0 4 15");
+    style.reuse_percent = random_number(random, "15 15 60 100");
+    style.global_percent = random_number(random, "0 0 10 50");
+    style.control_percent = random_number(random, "0 0 4 10 30");
+    style.call_percent = random_number(random, "0 0 0 3 10 30");
+    style.memory_percent = random_number(random, "0 0 0 5 20");
     return style;
 }
 

@@ -67,12 +67,20 @@ void bundle_free(Bundle *bundle)
     g_free(bundle);
 }
 
-/* Roughly how many machine instructions it takes. */
 static guint weigh(const Instruction *instruction)
 {
     const Type *type = instruction->operand_count ? instruction->operands[0].type : instruction->type;
     guint words = MAX(MAX(type->scalar->bits, instruction->type->scalar->bits) / 64, 1);
     return MAX(MAX(type->count, instruction->type->count), 1) * words * words * (instruction->callee ? 2 : 1);
+}
+
+guint bundle_weigh(const Program *program)
+{
+    guint weight = 0;
+    for (Place at = {0}; program_next(program, &at);) {
+        weight += at.instruction->type ? weigh(at.instruction) : 1;
+    }
+    return weight;
 }
 
 bool bundle_is_worthwhile(const Program *program)

@@ -33,3 +33,5 @@ bool bundle_is_worthwhile(const Program *program);
 int bundle_compare(const Program *a, const Program *b);
 /* Adds a program that is admitted. False, with no change, if the bundle is full or of another kind. */
 bool bundle_add(Bundle *bundle, const Program *snippet);
+/* Roughly how many machine instructions it takes. */
+guint bundle_weigh(const Program *program);

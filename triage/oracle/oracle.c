@@ -28,6 +28,11 @@ unsigned oracle_bit(const char *name)
     return 0;
 }
 
+const char *oracle_name(unsigned index)
+{
+    return oracles[index].name;
+}
+
 unsigned oracle_weight(unsigned index)
 {
     return oracles[index].weight;

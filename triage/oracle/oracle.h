@@ -32,6 +32,7 @@ bool oracle_choose(const char *names, Request *request, GError **error);
 unsigned oracle_bit(const char *name);
 /* By the number of its bit. */
 unsigned oracle_weight(unsigned index);
+const char *oracle_name(unsigned index);
 /* The request that asks about the case as it was asked when it failed. */
 Request oracle_request_for(Compiler *compiler, const Case *one);
 

@@ -4,6 +4,8 @@
 #include "generator/steering.h"
 #include "triage/failure.h"
 
-/* On success the failure's program is that operation alone. What `steering` has often seen compile is
- * skipped. */
+/*
+ * On success the failure's program is that operation alone. A campaign gives its `steering`: what that has
+ * often seen compile is skipped, and IR that a pass has broken may be broken in another way.
+ */
 bool isolate_culprit(Failure *failure, const Steering *steering);

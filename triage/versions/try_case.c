@@ -49,8 +49,11 @@ Outcome *try_case(Compiler *compiler, const Case *one)
 
 Outcome *try_case_soon(Compiler *compiler, const Case *one)
 {
-    Request request = oracle_request_for(compiler, one);
-    return try_with(one->kind == KIND_HANG ? request_hurried(request) : request, one);
+    Outcome *outcome = try_with(request_hurried(oracle_request_for(compiler, one)), one);
+    if (outcome->kind == KIND_HANG && one->kind != KIND_HANG) {
+        outcome->kind = KIND_INVALID;
+    }
+    return outcome;
 }
 
 bool try_case_on_each(const GPtrArray *compilers, const Case *one, GPtrArray *results, GError **error)
