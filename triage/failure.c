@@ -6,6 +6,7 @@
 #include "ir/simplify.h"
 #include "ir/syntax.h"
 #include "triage/versions/contrast.h"
+#include "values/subject.h"
 
 Failure *failure_new(const Request *request, const Program *program, const Outcome *outcome)
 {
@@ -47,11 +48,19 @@ bool failure_is_own(const Failure *failure)
     return contrast_passes(&request, text);
 }
 
+/* By chance all the inputs that showed wrong code may have had a denormal or a NaN, and a smaller case has
+ * others. */
+static bool is_plainer(const Outcome *outcome, const Outcome *before)
+{
+    return before->kind == KIND_WRONG_CODE && wrong_is_of_values(before->signature) &&
+           outcome->kind == KIND_WRONG_CODE && g_str_equal(outcome->signature, WRONG_RESULT);
+}
+
 bool failure_try_with(Failure *failure, Request request, const Program *candidate)
 {
     g_autoptr(Outcome) outcome =
         failure_ask(&(Failure){request, NULL, failure->outcome}, candidate, request.flags);
-    if (!outcome_same(outcome, failure->outcome) ||
+    if (!(outcome_same(outcome, failure->outcome) || is_plainer(outcome, failure->outcome)) ||
         !failure_is_own(&(Failure){request, (Program *)candidate, outcome})) {
         return false;
     }
