@@ -96,6 +96,8 @@ char *builder_any_value(Builder *builder, const Type *type);
 /* The same, but never a constant. */
 const char *builder_obtain_register(Builder *builder, const Type *type);
 
+/* A recent integer as a pointer. NULL if there is none of its width. */
+const char *builder_cast_address(Builder *builder, const Type *pointer);
 /* A comparison or a conversion of a value of type `source`, or a load. NULL if none gives the type. */
 const char *builder_compute(Builder *builder, const Type *type, const Type *source);
 Role builder_role_of(const Instruction *instruction, unsigned index);

@@ -120,10 +120,15 @@ static char *type_for_call(const Function *callee)
                          FALSE);
 }
 
-/* An address that was passed in, loaded, chosen or taken from a vector. NULL if there is no way to one. */
+/* An address that was passed in, loaded, chosen, computed or taken from a vector. NULL if there is no way to
+ * one. */
 static const char *computed_callee(Builder *builder)
 {
     const Type *pointer = type_pointer(builder->dialect->program_space);
+    const char *cast = random_percent(builder->random, 50) ? builder_cast_address(builder, pointer) : NULL;
+    if (cast) {
+        return cast;
+    }
     for (int tries = random_percent(builder->random, 60) ? 20 : 0; tries > 0; tries--) {
         const Type *source =
             tries % 2 ? pointer

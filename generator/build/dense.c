@@ -80,8 +80,10 @@ static unsigned weigh(const Builder *builder, const Form *form, const Type *cons
         (form->declaration && family_of(form->operation)) || !builder_suits_form(builder, form)) {
         return 0;
     }
-    unsigned weight = (unsigned)(4 * sqrt(form->weight));
-    return form->declaration || !fits ? weight / 3 : weight;
+    /* What is slow to compile is rarer, beyond what its type explains. */
+    unsigned weight = (unsigned)(6 * sqrt((double)form->weight * MAX(types[0]->count, 1) /
+                                          MAX(form->cost, MAX(types[0]->count, 1))));
+    return form->declaration || !fits ? weight / 2 : weight;
 }
 
 static void add_candidates(const Builder *builder, const GPtrArray *forms, const Type *const *types,
@@ -133,8 +135,8 @@ Style builder_choose_dense_style(Builder *builder)
     style.folded_percent = random_number(random, "0 0 0 10 50");
     style.loose_percent = builder->generator->runnable ? 0 : random_number(random, "0 0 0 3 8");
     style.control_percent = random_number(random, "0 0 0 0 6 15");
-    style.call_percent = random_number(random, "0 0 0 0 0 0 8");
-    style.memory_percent = random_number(random, "0 0 0 0 0 0 8");
+    style.call_percent = random_number(random, "0 0 0 0 0 10");
+    style.memory_percent = random_number(random, "0 0 0 0 0 10");
     style.load_percent = random_number(random, "0 0 30 100");
     choose_repertoire(builder, &style);
     return style;

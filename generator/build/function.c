@@ -48,7 +48,9 @@ Program *generator_program(const Generator *generator, unsigned size)
     } else if (random_percent(random, VARIADIC_PERCENT)) {
         builder_write_variadic(&builder);
     }
-    builder_write_code(&builder, size);
+    /* A long vector may be compiled lane by lane. */
+    bool is_long = generator->is_dense && builder.style.palette[0]->count > 4;
+    builder_write_code(&builder, is_long ? 2 + size / 2 : size);
     builder_write_return(&builder);
     if (generator->runnable) {
         builder_end_runnable(&builder);

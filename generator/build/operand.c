@@ -8,6 +8,8 @@
 enum {
     MAX_PARAMETERS = 12,
     MAX_DEPTH = 3,
+    RECENT_VALUES = 5,
+    CAST_PERCENT = 6,   /* of addresses: made from an integer */
     ECHO_DISTANCE = 12, /* in instructions */
     TWICE_PERCENT = 8,  /* of the chances to give one instruction the same operand again */
 };
@@ -124,6 +126,37 @@ const char *builder_obtain_register(Builder *builder, const Type *type)
     return name;
 }
 
+/* One of the last few scalar integers that were computed, or NULL. `bits` is its width, or 0 for any. */
+static const Value *recent_integer(const Builder *builder, unsigned bits)
+{
+    const Value *chosen = NULL;
+    for (guint i = builder->values->len - MIN(builder->values->len, RECENT_VALUES), seen = 0;
+         i < builder->values->len; i++) {
+        const Value *value = BUILDER_VALUE(builder, i);
+        if (value->type->kind == TYPE_INTEGER &&
+            (bits ? value->type->bits == bits : value->type->bits <= 64) &&
+            !random_below(builder->random, ++seen)) {
+            chosen = value;
+        }
+    }
+    return chosen;
+}
+
+const char *builder_cast_address(Builder *builder, const Type *pointer)
+{
+    const Value *number =
+        recent_integer(builder, dialect_pointer_bits(builder->dialect, pointer->address_space));
+    const char *name = number && !dialect_rare_space(builder->dialect, pointer->address_space) &&
+                               !builder->dialect->backend->has_only_kernels
+                           ? builder_emit(builder, pointer, "inttoptr %s %s to %s", number->type->text,
+                                          number->name, pointer->text)
+                           : NULL;
+    if (name) {
+        BUILDER_VALUE(builder, builder->values->len - 1)->is_used = true;
+    }
+    return name;
+}
+
 /* Base plus offset, as addressing modes want it. */
 static char *obtain_address(Builder *builder, const Type *pointer)
 {
@@ -138,15 +171,18 @@ static char *obtain_address(Builder *builder, const Type *pointer)
     g_autofree char *base = random_percent(random, builder->style.global_percent)
                                 ? builder_global_address(builder, pointer->address_space)
                                 : NULL;
+    base = base || !random_percent(random, CAST_PERCENT) ? base
+                                                         : g_strdup(builder_cast_address(builder, pointer));
     base = base ? base : g_strdup(builder_obtain_register(builder, pointer));
     if (!base || builder->depth >= MAX_DEPTH || random_percent(random, 60)) {
         return g_steal_pointer(&base);
     }
     g_autofree char *offset = random_item(random, "1,2,4,7,16,63,255,1023,-1,-4,4096,100000", ',');
-    const char *index = random_percent(random, 30) ? existing_value(builder, type_of("i32")) : NULL;
-    const char *address = builder_emit(builder, pointer, "getelementptr %si%u, %s %s, i32 %s",
-                                       random_percent(random, 50) ? "inbounds " : "", index ? 8U : 32U,
-                                       pointer->text, base, index ? index : offset);
+    const Value *index = random_percent(random, 45) ? recent_integer(builder, 0) : NULL;
+    unsigned element_bits = 8U << random_below(random, 4);
+    const char *address = builder_emit(
+        builder, pointer, "getelementptr %si%u, %s %s, %s %s", random_percent(random, 50) ? "inbounds " : "",
+        element_bits, pointer->text, base, index ? index->type->text : "i32", index ? index->name : offset);
     return address ? g_strdup(address) : g_steal_pointer(&base);
 }
 

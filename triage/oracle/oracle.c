@@ -15,7 +15,7 @@ static const Oracle oracles[ORACLE_COUNT] = {
     {"object", 3, writes_objects, .flag = "-filetype=obj"},
     {"validator", 5, validator_applies, validator_find_obstacle, validator_examine},
     {"verifier", 4, .flag = "-verify-machineinstrs"},
-    {ORACLE_VALUES, 16, executor_exists, values_find_obstacle, values_examine},
+    {ORACLE_VALUES, 22, executor_exists, values_find_obstacle, values_examine},
 };
 
 unsigned oracle_bit(const char *name)
