@@ -13,7 +13,7 @@
 enum {
     TICK_MS = 10,
     SIGNAL_STACK_BYTES = 256 * 1024,
-    HANDLER_FRAMES = 2, /* the handler and the kernel's trampoline */
+    HANDLER_FRAMES = 3, /* record_frames(), the handler and the kernel's trampoline */
 };
 
 /* llvm::PrettyStackTraceEntry, and the two fields that the pass manager's kind of entry adds. */
@@ -31,6 +31,8 @@ static GuardRecord *record;
 static sigjmp_buf *way_out;
 static void (*end_process)(const char *reason);
 static bool is_attempt;
+static sigjmp_buf past_unwinding;
+static volatile sig_atomic_t is_unwinding;
 static void (*remark_listener)(LLVMDiagnosticInfoRef remark, void *context);
 static void *remark_context;
 static Limits limits_in_force;
@@ -104,9 +106,41 @@ static G_NORETURN void die(FailureKind ending)
     _exit(1);
 }
 
+/* After a call through a bad pointer there is no code to unwind from, so the caller takes the blame. */
+static void return_from_wild_call(const siginfo_t *info, ucontext_t *context)
+{
+#ifdef __x86_64__
+    greg_t *registers = context->uc_mcontext.gregs;
+    if (info->si_signo == SIGSEGV && (greg_t)info->si_addr == registers[REG_RIP]) {
+        registers[REG_RIP] = *(const greg_t *)registers[REG_RSP];
+        registers[REG_RSP] += sizeof(greg_t);
+    }
+#else
+    (void)info, (void)context;
+#endif
+}
+
+/* Unwinding a damaged stack may fault too, and then the frames so far must do. */
+G_NO_INLINE static void record_frames(const siginfo_t *info, ucontext_t *context)
+{
+    static void *frames[HANDLER_FRAMES + GUARD_FRAMES];
+    if (!sigsetjmp(past_unwinding, 0)) {
+        is_unwinding = true;
+        return_from_wild_call(info, context);
+        backtrace(frames, G_N_ELEMENTS(frames));
+    }
+    is_unwinding = false;
+    while (record->frame_count < GUARD_FRAMES && frames[HANDLER_FRAMES + record->frame_count]) {
+        record->frames[record->frame_count] = frames[HANDLER_FRAMES + record->frame_count];
+        record->frame_count++;
+    }
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    (void)context;
+    if (is_unwinding) {
+        siglongjmp(past_unwinding, 1);
+    }
     if (is_attempt) {
         siglongjmp(*way_out, 1);
     }
@@ -119,9 +153,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     getrlimit(RLIMIT_STACK, &stack);
     uintptr_t depth = (uintptr_t)way_out - (uintptr_t)info->si_addr;
     record->is_stack_overflow = number == SIGSEGV && depth > stack.rlim_cur / 2 && depth < stack.rlim_cur * 2;
-    void *frames[HANDLER_FRAMES + GUARD_FRAMES];
-    record->frame_count = MAX(backtrace(frames, G_N_ELEMENTS(frames)) - HANDLER_FRAMES, 0);
-    memcpy((void *)record->frames, (void *)(frames + HANDLER_FRAMES), record->frame_count * sizeof *frames);
+    record_frames(info, context);
     die(KIND_SIGNAL);
 }
 

@@ -14,6 +14,13 @@ static void crash_job(Job *job)
     raise(SIGSEGV);
 }
 
+/* No stack can be unwound from there. */
+static void jump_job(Job *job)
+{
+    void (*volatile nowhere)(Job *) = (JobFunction)(uintptr_t)(job->input_size + 8);
+    nowhere(job);
+}
+
 static void exit_job(Job *job)
 {
     (void)job;
@@ -69,6 +76,7 @@ static void test_endings(void)
         {crash_job, {5000, 2048}, KIND_SIGNAL},   {damage_job, {5000, 2048}, KIND_SIGNAL},
         {vanish_job, {5000, 2048}, KIND_INVALID}, {exit_job, {5000, 2048}, KIND_FATAL},
         {spin_job, {100, 2048}, KIND_HANG},       {grow_job, {60000, 400}, KIND_OUT_OF_MEMORY},
+        {jump_job, {5000, 2048}, KIND_SIGNAL},
     };
     g_autoptr(Compiler) compiler = compiler_open("22", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
