@@ -1,5 +1,6 @@
 /* Seeded properties of the generator and the mutator, against the real verifier. */
 #include "generator/generator.h"
+#include "base/text.h"
 #include "codegen/module.h"
 #include "codegen/target/profile.h"
 #include "generator/mutate/bundle.h"
@@ -85,6 +86,61 @@ static void test_programs(Fixture *fixture, gconstpointer data)
         program_free(donor);
         donor = g_steal_pointer(&program);
     }
+}
+
+static bool has_one_operand_twice(const Instruction *instruction)
+{
+    g_autofree char *first = instruction_operand(instruction, 0);
+    return instruction_operand_is(instruction, 1, first);
+}
+
+/* It verifies, computes more than it moves, and has the shapes that are otherwise folded before a back end
+ * runs. */
+static void test_dense(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    unsigned moves = 0, all = 0, binary = 0, doubled = 0, folded = 0;
+    for (unsigned i = 0; i < PROGRAMS; i++) {
+        g_autoptr(Program) program = generator_dense_program((Generator){fixture->catalogue, random});
+        assert_verifies(fixture, program);
+        for (Place at = {0}; program_next(program, &at); all++) {
+            const Instruction *instruction = at.instruction;
+            moves += text_has_word("load store getelementptr", instruction->opcode);
+            if (instruction_starts_paired(instruction->text)) {
+                bool has_register = instruction_operand_is_register(instruction, 0) ||
+                                    instruction_operand_is_register(instruction, 1);
+                binary++;
+                folded += !has_register;
+                doubled += has_register && has_one_operand_twice(instruction);
+            }
+        }
+    }
+    g_assert_cmpuint(moves * 2, <, all);
+    g_assert_cmpuint(folded, >, 0);
+    g_assert_cmpuint(doubled, >, 0);
+    g_assert_cmpuint(doubled * 8, <, binary);
+}
+
+/* Whatever constant it comes from, a divisor is not zero and a shift is within the width. */
+static void test_echoes(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    const Type *byte = type_of("i8");
+    g_autoptr(GHashTable) values = text_table_new(NULL);
+    for (int i = 0; i < 2000; i++) {
+        g_autofree char *earlier = constant_random(random, byte, ROLE_VALUE, 0);
+        g_autofree char *divisor = i % 2 ? constant_echo(random, byte, ROLE_DIVISOR, earlier)
+                                         : constant_extreme(random, byte, ROLE_DIVISOR);
+        g_autofree char *shift = i % 2 ? constant_echo(random, byte, ROLE_SHIFT, earlier)
+                                       : constant_extreme(random, byte, ROLE_SHIFT);
+        g_assert_cmpstr(divisor, !=, "0");
+        g_assert_true(!shift || text_matches(shift, "^[0-7]$"));
+        g_hash_table_add(values, constant_echo(random, type_of("<2 x i8>"), ROLE_VALUE, "<i8 3, i8 3>"));
+    }
+    g_assert_true(g_hash_table_contains(values, "<i8 3, i8 3>"));
+    g_assert_true(g_hash_table_contains(values, "<i8 -4, i8 -4>"));
+    g_assert_true(g_hash_table_contains(values, "<i8 7, i8 7>"));
 }
 
 /* Each kind of user occurs, and so does an index that is out of range. */
@@ -221,6 +277,33 @@ static void test_steering(Fixture *fixture, gconstpointer data)
     }
 }
 
+static void test_steering_round_attribute(Fixture *fixture, gconstpointer data)
+{
+    (void)data;
+    g_autoptr(Program) failing = program_parse("define void @f(i32 inreg %a) {\n  ret void\n}\n");
+    g_autoptr(GArray) traits = steering_traits_to_blame(failing, NULL);
+    g_autoptr(Steering) steering = steering_new(NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    unsigned marked[2] = {0}, plain[2] = {0};
+    for (int is_blamed = 0; is_blamed <= 1; is_blamed++) {
+        for (int i = 0; i < 300; i++) {
+            g_autoptr(Program) program =
+                generator_dense_program((Generator){fixture->catalogue, random, steering});
+            const Function *function = PROGRAM_FUNCTION(program, 0);
+            for (guint p = 0; p < function->parameters->len; p++) {
+                const Parameter *parameter = FUNCTION_PARAMETER(function, p);
+                marked[is_blamed] += g_str_equal(parameter->attributes, "inreg ");
+                plain[is_blamed] += parameter->type == type_of("i32");
+            }
+        }
+        for (guint i = 0; i < traits->len; i++) {
+            steering_blame(steering, g_array_index(traits, guint32, i));
+        }
+    }
+    g_assert_cmpuint(marked[1] * 4, <, marked[0]);
+    g_assert_cmpuint(plain[1] * 2, >, plain[0]);
+}
+
 int main(int argc, char **argv)
 {
     static const Setting settings[] = {
@@ -241,6 +324,8 @@ int main(int argc, char **argv)
         g_test_add(programs, Fixture, &settings[i], set_up, test_programs, tear_down);
         g_autofree char *snippets = g_strdup_printf("/snippets/%s/%s", settings[i].llvm, settings[i].target);
         g_test_add(snippets, Fixture, &settings[i], set_up, test_snippets, tear_down);
+        g_autofree char *dense = g_strdup_printf("/dense/%s/%s", settings[i].llvm, settings[i].target);
+        g_test_add(dense, Fixture, &settings[i], set_up, test_dense, tear_down);
         g_autofree char *corners = g_strdup_printf("/corners/%s/%s", settings[i].llvm, settings[i].target);
         if (settings[i].intrinsics) {
             g_test_add(corners, Fixture, &settings[i], set_up, test_corners, tear_down);
@@ -251,5 +336,7 @@ int main(int argc, char **argv)
     g_test_add("/variety/gpu", Fixture, &settings[0], set_up, test_variety, tear_down);
     g_test_add("/variety/cpu", Fixture, &cpu, set_up, test_variety, tear_down);
     g_test_add("/steering", Fixture, &settings[2], set_up, test_steering, tear_down);
+    g_test_add("/attribute", Fixture, &settings[1], set_up, test_steering_round_attribute, tear_down);
+    g_test_add_func("/echoes", test_echoes);
     return g_test_run();
 }

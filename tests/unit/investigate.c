@@ -84,6 +84,23 @@ static void test_reducer_properties(void)
     }
 }
 
+/* LLVM 15 makes a scalar of the product, and the verifier objects to whatever uses it. */
+static void test_broken_user(void)
+{
+    static const char text[] =
+        "define <1 x i1> @f(<1 x i16> %a, <1 x i16> %b) {\n  %v = mul <1 x i16> %a, %b\n"
+        "  %w = icmp slt <1 x i16> %b, %v\n  ret <1 x i1> %w\n}\n";
+    const Target target = {"amdgcn", "amdgcn"};
+    g_autoptr(Compiler) compiler = compiler_open("15", NULL);
+    g_autoptr(Program) program = program_parse(text);
+    g_autoptr(Outcome) outcome = compiler_compile(compiler, &target, text, 0);
+    g_autoptr(Failure) failure = failure_new(&(Request){compiler, target, {1000, 2048}}, program, outcome);
+    g_autoptr(Steering) steering = steering_new(NULL);
+    g_assert_false(isolate_culprit(failure, NULL));
+    g_assert_true(isolate_culprit(failure, steering));
+    g_assert_cmpstr(failure_lone_instruction(failure)->operation, ==, "mul");
+}
+
 /* A failure that a fresh child does not repeat is kept, and marked. */
 static void test_flaky(void)
 {
@@ -103,6 +120,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/identity", test_identity);
     g_test_add_func("/reducer", test_reducer_properties);
+    g_test_add_func("/broken-user", test_broken_user);
     g_test_add_func("/flaky", test_flaky);
     return g_test_run();
 }
