@@ -44,3 +44,11 @@ struct CampaignPlan {
     void (*take_case)(const FuzzTarget *fuzz_target, Case *one, void *context); /* in place of the store */
     void *context;
 };
+
+/* Whether the item at that position of a list is this lane's, among all the lanes of all shards. */
+static inline bool instance_has_share(const Instance *instance, guint position)
+{
+    Shard shard = instance->plan->shard;
+    return position % shard.count == shard.index &&
+           position / shard.count % instance->plan->jobs == lane_index(instance->lane);
+}

@@ -156,8 +156,7 @@ GPtrArray *builtin_list_seeds(const Instance *instance, const TargetState *state
 {
     GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     for (guint i = 0; i < state->seeds->len; i++) {
-        if (i % instance->plan->shard.count == instance->plan->shard.index &&
-            i / instance->plan->shard.count % instance->plan->jobs == lane_index(instance->lane)) {
+        if (instance_has_share(instance, i)) {
             g_ptr_array_add(programs, program_parse(state->seeds->pdata[i]));
         }
     }

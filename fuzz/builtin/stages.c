@@ -61,7 +61,7 @@ GArray *stages_share_corners(const Instance *instance, const TargetState *state)
 {
     GArray *corners = generator_list_corners(state->fuzz_target->catalogue);
     for (guint i = corners->len; i-- > 0;) {
-        if (i % instance->plan->jobs != lane_index(instance->lane) ||
+        if (!instance_has_share(instance, i) ||
             !aim_chooses_form(state->fuzz_target->aim, g_array_index(corners, Corner, i).form)) {
             g_array_remove_index_fast(corners, i);
         }

@@ -25,6 +25,7 @@ enum {
     FRESH_PERCENT = 40,
     TRIAL_PERCENT = 40,
     GLOBALS_PERCENT = 5,
+    DENSE_PERCENT = 40,
 };
 
 /* This lane's own state for one state. */
@@ -136,6 +137,7 @@ static void propose_fresh(const Server *server, LocalState *local, Proposal *pro
     } else {
         Generator generator = generator_for(server, &proposal->config);
         proposal->program = random_percent(random, GLOBALS_PERCENT) ? generator_globals(&generator)
+                            : random_percent(random, DENSE_PERCENT) ? generator_dense_program(generator)
                                                                     : generator_any_program(generator);
     }
 }
