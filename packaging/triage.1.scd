@@ -411,6 +411,9 @@ These are for *fuzz*, *sweep* and *compare*.
 *TRIAGE_PLUGIN_LLVM*
 	The libLLVM for the plugin's trials, where its host has LLVM linked in.
 
+*TRIAGE_TRACE*
+	If set, a campaign says on standard error where its time goes.
+
 *TRIAGE_VENDOR_LIBRARY*
 	The plugin's *--vendor-library*.
 
