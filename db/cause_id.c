@@ -227,6 +227,11 @@ static char *broken_function(const Facts *facts)
     if (!complaint) {
         return NULL;
     }
+    /* The reducer leaves a convention only if it matters, and then any instruction may show its fault. */
+    if (text_matches(facts->one->ir, "(?m)^define (?:\\w+ )*(?!fastcc)\\w+cc ")) {
+        g_autofree char *general = text_replace(complaint, " \\(\\w+\\)$", "");
+        return g_strjoin("\n", facts->place, "convention", general, NULL);
+    }
     bool is_expansion = facts->family && strstr(facts->one->log, "@llvm.");
     return g_strjoin("\n", is_expansion ? facts->operation : facts->place, complaint, NULL);
 }
