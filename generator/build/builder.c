@@ -320,11 +320,10 @@ void builder_keep_alive(Builder *builder, guint first)
             continue;
         }
         /* A later store to the same place would make a plain one dead. */
-        const char *slot =
-            !builder->is_snippet && random_percent(builder->random, builder->style.repertoire_count ? 15 : 40)
-                ? builder_emit(builder, pointer, "getelementptr i8, %s %s, i32 %u", pointer->text, base,
-                               64 * builder->number)
-                : NULL;
+        const char *slot = !builder->is_snippet && random_percent(builder->random, 60)
+                               ? builder_emit(builder, pointer, "getelementptr i8, %s %s, i32 %u",
+                                              pointer->text, base, 64 * builder->number)
+                               : NULL;
         builder_emit(builder, type_of("void"), "store %s%s %s, %s %s", slot ? "" : "volatile ",
                      value.type->text, value.name, pointer->text, slot ? slot : base);
     }

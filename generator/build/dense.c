@@ -133,7 +133,7 @@ Style builder_choose_dense_style(Builder *builder)
     style.extreme_percent = random_number(random, "0 30 60 90");
     style.echo_percent = random_number(random, "0 40 70");
     style.folded_percent = random_number(random, "0 0 0 10 50");
-    style.loose_percent = builder->generator->runnable ? 0 : random_number(random, "0 0 0 3 8");
+    style.loose_percent = builder->generator->runnable ? 0 : random_number(random, "0 0 0 5 15");
     style.control_percent = random_number(random, "0 0 0 0 6 15");
     style.call_percent = random_number(random, "0 0 0 0 0 10");
     style.memory_percent = random_number(random, "0 0 0 0 0 10");

@@ -89,7 +89,7 @@ static void append_mask(GString *text, unsigned lanes, unsigned limit, GRand *ra
     unsigned style = random_below(random, 10);
     unsigned offset = random_below(random, limit);
     unsigned stride = 2 + random_below(random, 3);
-    unsigned loose_percent = random_percent(random, 80) ? 0 : 30;
+    unsigned loose_percent = random_number(random, "0 0 0 0 0 0 0 0 0 30 30 85");
     for (unsigned i = 0; i < lanes; i++) {
         unsigned any = random_below(random, limit);
         unsigned half = limit / 2;
