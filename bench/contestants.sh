@@ -2,9 +2,11 @@
 # A contestant is a peer, `released` (the program that --released names) or one of `ours`.
 
 declare -A peers=([stress]='llvm-stress \| llc' [fuzzmutate]=FuzzMutate)
-declare -A ours=([builtin]='' [generic]=--no-target-intrinsics [blind]=--no-feedback [no-blocks]=--no-block-feedback
+declare -A ours=([builtin]='' [generic]=--no-target-intrinsics [blind]=--no-feedback [blocks]=--blocks
     [afl]='--engine afl' [libfuzzer]='--engine libfuzzer')
 declare -A released=([released]='' [released-generic]=--no-target-intrinsics)
+
+measures=()
 
 die() {
     echo "${0##*/}: $*" >&2
@@ -42,7 +44,8 @@ shared_usage() {
                          stress, fuzzmutate           the peers, which write no target intrinsics
                          released, released-generic   another triage, with and without target intrinsics
                          builtin, afl, libfuzzer      this triage's engines
-                         generic, blind, no-blocks    builtin without target intrinsics, feedback, or block feedback
+                         generic, blind               builtin without target intrinsics, or without feedback
+                         blocks                       builtin with block feedback
   --released PROGRAM   the triage of a release
   --jobs N             runs at once (1)
   --results DIR        keep each run's result there, and skip the runs that it already has
@@ -71,18 +74,19 @@ for_cpu_seconds() {
 }
 
 # contend NAME LLVM SEED FOLDER FLAG...: leaves in FOLDER a campaign's "summary" and "db". A peer is timed on LLVM 22;
-# then its modules go through this triage as seeds, untimed.
+# then its modules go through this triage as seeds, untimed. This triage also gets the options in the array `measures`.
 contend() {
     local name=$1 llvm=$2 seed=$3 folder=$4 program=$triage flags=("${@:5}")
     if [[ -v peers[$name] ]]; then
         "$build/bench/peer-$name" "${flags[@]}" --seconds "$seconds" --seed "$seed" --modules "$folder/modules" \
             >"$folder/peer"
         "$triage" fuzz --llvm "$llvm" "${flags[@]}" --fixed -j1 --json --oracle none --no-target-intrinsics --runs 1 \
-            --seed 1 --seeds "$folder/modules" --db "$folder/db" | jq -s add - "$folder/peer" >"$folder/summary"
+            --seed 1 "${measures[@]}" --seeds "$folder/modules" --db "$folder/db" | jq -s add - "$folder/peer" >"$folder/summary"
         return
     fi
     [[ -v ours[$name] ]] || program=${option[released]}
     local campaign=("$program" fuzz --llvm "$llvm" "${flags[@]}" --fixed -j1 --json --seed "$seed")
+    [[ ! -v ours[$name] ]] || campaign+=("${measures[@]}")
     # Discovering the intrinsics is done once on a machine, and is not timed.
     "${campaign[@]}" --runs 1 --db "$folder/warm.db" >/dev/null
     # shellcheck disable=SC2086

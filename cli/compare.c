@@ -106,6 +106,7 @@ static ExitStatus run(Options *options, GError **error)
                          .shard = options->shard,
                          .runs = MAX(runs, 0),
                          .is_fixed = is_fixed,
+                         .has_blocks = true,
                          .corpus_paths = corpus_paths};
     if (options->llvm_choices) {
         return command_fail(error, "--llvm has no use here: the two builds are the arguments");

@@ -15,7 +15,7 @@ static char *engine_name;
 static GStrv seed_paths;
 static gboolean is_fixed;
 static gboolean lacks_feedback;
-static gboolean lacks_blocks;
+static gboolean has_blocks;
 static gboolean lacks_target_intrinsics;
 static gboolean fails_on_new;
 
@@ -30,8 +30,7 @@ static const GOptionEntry entries[] = {
      "Start from the .ll and .bc files in DIR too", "DIR"},
     {"fixed", 0, 0, G_OPTION_ARG_NONE, &is_fixed, "Vary neither CPU, features, -O level nor selector"},
     {"no-feedback", 0, 0, G_OPTION_ARG_NONE, &lacks_feedback, "Measure coverage, but do not follow it"},
-    {"no-block-feedback", 0, 0, G_OPTION_ARG_NONE, &lacks_blocks,
-     "Set no breakpoints in LLVM, and count no blocks"},
+    {"blocks", 0, 0, G_OPTION_ARG_NONE, &has_blocks, "Count and follow the basic blocks of libLLVM too"},
     {"no-target-intrinsics", 0, 0, G_OPTION_ARG_NONE, &lacks_target_intrinsics, "Write only generic IR"},
     {"fail-on-new", 0, 0, G_OPTION_ARG_NONE, &fails_on_new,
      "Exit 1 if a bug or a gap is new, or a fixed one is back"},
@@ -41,15 +40,19 @@ static const GOptionEntry entries[] = {
 static void print_summary(const json_t *summary, const GPtrArray *added, const GPtrArray *of_new_causes,
                           guint total)
 {
-    printf("%-12s %10s %10s %8s %8s %7s %13s\n", "TARGET", "RUNS", "POSITIONS", "OPCODES", "BLOCKS", "QUEUE",
-           "NEW FINDINGS");
+    printf("%-12s %10s %10s %8s %7s %13s%s\n", "TARGET", "RUNS", "POSITIONS", "OPCODES", "QUEUE",
+           "NEW FINDINGS", has_blocks ? "   BLOCKS" : "");
     const json_t *targets = json_object_get(summary, "targets");
     for (size_t i = 0; i < json_array_size(targets); i++) {
         const json_t *row = json_array_get(targets, i);
-        printf("%-12s %10" G_GINT64_FORMAT " %10d %8d %8d %7d %13d\n", json_get_text(row, "target"),
+        printf("%-12s %10" G_GINT64_FORMAT " %10d %8d %7d %13d", json_get_text(row, "target"),
                json_get_integer(row, "runs"), (int)json_get_integer(row, "positions"),
-               (int)json_get_integer(row, "opcodes"), (int)json_get_integer(row, "blocks"),
-               (int)json_get_integer(row, "queue"), (int)json_get_integer(row, "findings"));
+               (int)json_get_integer(row, "opcodes"), (int)json_get_integer(row, "queue"),
+               (int)json_get_integer(row, "findings"));
+        if (has_blocks) {
+            printf(" %8d", (int)json_get_integer(row, "blocks"));
+        }
+        putchar('\n');
     }
     g_autofree char *table = listing_causes(of_new_causes, LISTING_SUMMARY);
     g_autofree char *totals = listing_totals(added);
@@ -102,7 +105,7 @@ static ExitStatus run(Options *options, GError **error)
                          .seed_paths = seed_paths,
                          .is_fixed = is_fixed,
                          .lacks_feedback = lacks_feedback,
-                         .lacks_blocks = lacks_blocks,
+                         .has_blocks = has_blocks,
                          .lacks_target_intrinsics = lacks_target_intrinsics};
     if (!plan.engine) {
         return command_fail(error, "--engine %s: choose builtin, afl or libfuzzer", engine_name);

@@ -166,13 +166,16 @@ static bool on_tick(bool *stop, void *context, GError **error)
     g_autoptr(json_t) summary = summarize(campaign);
     double seconds = elapsed_s(campaign);
     gint64 runs = json_get_integer(summary, "runs");
-    progress_update(
-        "%d:%02d:%02d  %" G_GINT64_FORMAT " runs (%.0f/s)  %d blocks, %d positions, %d opcodes (feedback: "
-        "%s)  %d new findings  %" G_GINT64_FORMAT " instructions",
-        (int)seconds / 3600, (int)seconds / 60 % 60, (int)seconds % 60, runs, (double)runs / MAX(seconds, 1),
-        (int)json_get_integer(summary, "blocks"), (int)json_get_integer(summary, "positions"),
-        (int)json_get_integer(summary, "opcodes"), campaign->signal,
-        (int)json_get_integer(summary, "findings"), (gint64)json_get_integer(summary, "instructions"));
+    g_autofree char *blocks = campaign->plan->has_blocks
+                                  ? g_strdup_printf("%d blocks, ", (int)json_get_integer(summary, "blocks"))
+                                  : g_strdup("");
+    progress_update("%d:%02d:%02d  %" G_GINT64_FORMAT " runs (%.0f/s)  %s%d positions, %d opcodes (feedback: "
+                    "%s)  %d new findings  %" G_GINT64_FORMAT " instructions",
+                    (int)seconds / 3600, (int)seconds / 60 % 60, (int)seconds % 60, runs,
+                    (double)runs / MAX(seconds, 1), blocks, (int)json_get_integer(summary, "positions"),
+                    (int)json_get_integer(summary, "opcodes"), campaign->signal,
+                    (int)json_get_integer(summary, "findings"),
+                    (gint64)json_get_integer(summary, "instructions"));
     *stop = campaign->plan->seconds > 0 && seconds >= campaign->plan->seconds;
     return (seconds < campaign->next_sample_s || save_progress(campaign, summary, error)) &&
            store_commit(campaign->plan->store, error);
@@ -199,7 +202,7 @@ static void announce(const CampaignPlan *plan, const TargetState *state)
     }
     for (CoverageSourceId source = 0; source < SOURCE_COUNT; source++) {
         const char *problem = compiler_coverage_problem(fuzz_target->compiler, &fuzz_target->target, source);
-        if (problem && !(source == SOURCE_BLOCKS && plan->lacks_blocks)) {
+        if (problem && (source != SOURCE_BLOCKS || plan->has_blocks)) {
             fprintf(stderr, "; no %s: %s", coverage_source_unit(source), problem);
         }
     }
@@ -230,7 +233,7 @@ static bool prepare_states(Campaign *campaign, GError **error)
     for (guint i = 0; i < plan->fuzz_targets->len; i++) {
         const FuzzTarget *fuzz_target = FUZZ_TARGET(plan->fuzz_targets, i);
         /* Before any lane starts, so that all of them share the breakpoints. */
-        if (!plan->lacks_blocks) {
+        if (plan->has_blocks) {
             compiler_measure_blocks(fuzz_target->compiler, &fuzz_target->target);
         }
         if (!fuzz_target->seeks_fixes) {

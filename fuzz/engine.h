@@ -36,7 +36,7 @@ struct CampaignPlan {
     char *const *seed_paths; /* may be NULL */
     bool is_fixed;
     bool lacks_feedback;
-    bool lacks_blocks;
+    bool has_blocks;
     bool lacks_target_intrinsics;
     /* For a comparison of two builds: */
     Store *saved;                                                               /* may be NULL */

@@ -46,8 +46,9 @@ Without a target it takes every GPU target, and every profile of *--profiles*.
 *--no-feedback*
 	Measure coverage, but do not follow it.
 
-*--no-block-feedback*
-	Set no breakpoints in LLVM, and count no basic blocks.
+*--blocks*
+	Count the basic blocks of libLLVM too, and follow them. In campaigns of
+	minutes that has found no more causes.
 
 *--no-target-intrinsics*
 	Write only generic IR.
