@@ -72,15 +72,26 @@ GArray *stages_share_corners(const Instance *instance, const TargetState *state)
 }
 
 /* Steering guesses from like operations and like types. Here only what is sure to fail is left out. */
-static Program *write_passed_over(const Step *step, const Form *form)
+static Program *write_passed_over(const Step *step, const Corner *corner)
 {
+    const Form *form = corner->form;
     const Steering *steering = step->generator.steering;
     g_autoptr(Program) program =
         form_program(form, target_backend(&step->config.target), step->instance->random);
-    bool is_hopeless = steering_forbids(steering, FIRST_INSTRUCTION(program)) ||
-                       steering_forbids_type(steering, form->result) ||
-                       steering_forbids_type(steering, FORM_OPERAND(form, 0)->type);
-    return is_hopeless ? NULL : g_steal_pointer(&program);
+    if (steering_forbids(steering, FIRST_INSTRUCTION(program)) ||
+        steering_forbids_type(steering, form->result) ||
+        steering_forbids_type(steering, FORM_OPERAND(form, 0)->type)) {
+        return NULL;
+    }
+    Generator unsteered = step->generator;
+    unsteered.steering = NULL;
+    return corner->has_constant ? generator_corner(&unsteered, corner) : g_steal_pointer(&program);
+}
+
+/* What fails on registers is then left out with constants. */
+static int registers_first(const void *a, const void *b)
+{
+    return ((const Corner *)a)->has_constant - ((const Corner *)b)->has_constant;
 }
 
 static void write_grid(Step *step, guint count)
@@ -92,14 +103,16 @@ static void write_grid(Step *step, guint count)
     step->config.target = STATE_VARIANT(step->config.state, step->config.variant)->target;
     while (step->programs->len < count && *next < corners->len + passed_over->len) {
         guint position = (*next)++;
+        if (position == corners->len) {
+            g_array_sort(passed_over, registers_first);
+        }
         const Corner *corner = position < corners->len ? &g_array_index(corners, Corner, position) : NULL;
         Program *program =
-            corner
-                ? generator_corner(&step->generator, corner)
-                : write_passed_over(step, g_array_index(passed_over, Corner, position - corners->len).form);
+            corner ? generator_corner(&step->generator, corner)
+                   : write_passed_over(step, &g_array_index(passed_over, Corner, position - corners->len));
         if (program) {
             g_ptr_array_add(step->programs, program);
-        } else if (corner && !corner->has_constant) {
+        } else if (corner) {
             g_array_append_vals(passed_over, corner, 1);
         }
     }

@@ -11,7 +11,7 @@ typedef struct {
     Untried *operations; /* both are NULL until the variant's first step */
     Untried *intrinsics;
     guint next_corner;
-    GArray *passed_over;               /* the corners without a constant that steering has put off */
+    GArray *passed_over;               /* the corners that steering has put off */
     double failure_rates[STAGE_COUNT]; /* lately */
 } VariantState;
 
