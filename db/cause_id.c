@@ -148,6 +148,10 @@ static char *wrong_code(const Facts *facts)
     if (spreads_poison_lane(facts)) {
         return g_strdup("a poison lane of a conversion");
     }
+    /* Its types do not tell bfloat from half. */
+    if (target_uses_global_isel(&one->target) && find_type(facts, is_bfloat)) {
+        return g_strconcat(facts->place, "wrong bfloat", NULL);
+    }
     const char *types = program_type_class(facts->program);
     bool is_of_values = wrong_is_of_values(one->signature);
     bool is_of_type = target_backend(&one->target)->has_few_types && find_type(facts, type_has_odd_width);
