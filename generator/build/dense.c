@@ -1,7 +1,6 @@
 /*
- * The style of dense code: a handful of operations whose types fit each other. Nearly every instruction then
- * feeds another, so a function has many times the pairs that combines and legalizers act on, and few
- * accesses.
+ * The style of dense code: a handful of operations whose types fit each other. Most instructions then feed
+ * another, which makes the pairs that combines and legalizers act on, and few are loads and stores.
  */
 #include "generator/build/builder.h"
 
@@ -35,8 +34,7 @@ static const Type *draw_shape(GRand *random, const Type *lane)
     return count && count * lane->bits <= 512 ? type_format("<%u x %s>", count, lane->text) : lane;
 }
 
-/* One that an instruction can turn `first` into: with other lanes, with as many bits, or of another length.
- */
+/* What an instruction can turn `first` into: other lanes, as many bits, or another length. */
 static const Type *draw_relative(GRand *random, const Type *first)
 {
     const Type *lane = draw_lane(random);
@@ -130,7 +128,7 @@ Style builder_choose_dense_style(Builder *builder)
     }
     style.intrinsic_percent = random_number(random, "0 0 25");
     style.constant_percent = random_number(random, "10 25 40 55");
-    style.extreme_percent = random_number(random, "0 30 60 90");
+    style.extreme_percent = random_number(random, "0 20 40 60");
     style.echo_percent = random_number(random, "0 40 70");
     style.folded_percent = random_number(random, "0 0 0 10 50");
     style.loose_percent = builder->generator->runnable ? 0 : random_number(random, "0 0 0 5 15");

@@ -218,10 +218,10 @@ static char *earlier_constant(const Builder *builder, const Type *type)
 static char *draw_constant(const Builder *builder, const Type *type, Role role, unsigned limit)
 {
     GRand *random = builder->random;
-    char *constant = role != ROLE_INDEX && role != ROLE_LOOSE &&
-                             random_percent(random, builder->style.extreme_percent * 2 / 3)
-                         ? constant_extreme(random, type, role)
-                         : NULL;
+    char *constant =
+        role != ROLE_INDEX && role != ROLE_LOOSE && random_percent(random, builder->style.extreme_percent)
+            ? constant_extreme(random, type, role)
+            : NULL;
     g_autofree char *earlier =
         !constant && role != ROLE_INDEX && random_percent(random, builder->style.echo_percent)
             ? earlier_constant(builder, type)

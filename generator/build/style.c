@@ -119,7 +119,7 @@ Style builder_choose_style(Builder *builder)
     style.kept_eighths = random_number(random, "8 8 8 4 4 2 2 1");
     style.intrinsic_percent = random_number(random, "0 0 10 25 45");
     style.constant_percent = random_number(random, "8 20 20 35 50");
-    style.extreme_percent = random_number(random, "0 0 20 60");
+    style.extreme_percent = random_number(random, "0 0 13 40");
     style.echo_percent = random_number(random, "0 30 60");
     style.folded_percent = random_number(random, "0 0 0 0 0 20");
     style.load_percent = random_number(random, "10 40");
