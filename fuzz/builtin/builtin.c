@@ -5,6 +5,7 @@
 #include "triage/batch/bundled.h"
 
 enum {
+    MAX_HANGS = 3,   /* in a batch: its programs are alike, and steering learns only between batches */
     SLOW_BATCH = 32, /* where nothing is bundled, and each function is costly */
 };
 
@@ -71,7 +72,9 @@ static bool is_scouting(const Step *step)
 
 static void compile_step(Step *step)
 {
-    BatchPlan plan = {state_request(&step->config, COMPILE_COVERAGE), 16, on_result, step};
+    BatchPlan plan = {state_request(&step->config, COMPILE_COVERAGE), 16, on_result, step,
+                      .max_hangs =
+                          stages[step->config.stage].tries_all || step->work.are_seeds ? 0 : MAX_HANGS};
     double *rate = &step_variant_state(step)->failure_rates[step->config.stage];
     if (stages[step->config.stage].is_bundled) {
         bundled_compile(&(BundledPlan){plan, *rate, on_failure, is_scouting(step) ? choose_next_step : NULL},

@@ -213,12 +213,12 @@ static void write_saved(Step *step, guint count)
 }
 
 const StageRow stages[STAGE_COUNT] = {
-    [STAGE_OPERATIONS] = {write_untried, 64, true},
+    [STAGE_OPERATIONS] = {write_untried, 64, true, true},
     [STAGE_FUNCTIONS] = {write_functions, 32},
     [STAGE_GRID] = {write_grid, 128, true},
     [STAGE_CORNERS] = {write_corners, 128, true},
     [STAGE_SNIPPETS] = {write_snippets, 128, true},
-    [STAGE_INTRINSICS] = {write_untried, 64, true},
+    [STAGE_INTRINSICS] = {write_untried, 64, true, true},
     [STAGE_GLOBALS] = {write_globals, 24},
     [STAGE_HAVOC] = {write_mutants, 160, true},
     [STAGE_MUTATE] = {write_mutants, 24},
@@ -226,7 +226,7 @@ const StageRow stages[STAGE_COUNT] = {
     [STAGE_PATTERNS] = {write_patterns, 96, true},
     [STAGE_CHANGES] = {write_patterns, 96, true},
     [STAGE_DENSE] = {write_dense, 48},
-    [STAGE_SAVED] = {write_saved, 160, true},
+    [STAGE_SAVED] = {write_saved, 160, true, true},
 };
 
 unsigned stages_open(const Step *step)

@@ -42,6 +42,7 @@ typedef struct {
     void (*write)(Step *step, guint count);
     guint batch_size;
     bool is_bundled; /* otherwise a function's own convention and result count too */
+    bool tries_all;  /* however many of them hang, since nothing else would write them */
 } StageRow;
 
 extern const StageRow stages[STAGE_COUNT];

@@ -1,6 +1,7 @@
 /* Identity and reduction, on the real back ends. */
 #include "triage/investigate.h"
 #include "generator/generator.h"
+#include "triage/batch/batch.h"
 #include "triage/reduce/isolate.h"
 
 #include <string.h>
@@ -101,6 +102,31 @@ static void test_broken_user(void)
     g_assert_cmpstr(failure_lone_instruction(failure)->operation, ==, "mul");
 }
 
+static bool count_hang(const BatchResult *result, void *count)
+{
+    *(unsigned *)count += result->failure && result->failure->kind == KIND_HANG;
+    return true;
+}
+
+static void test_batch_of_hangs(void)
+{
+    g_autoptr(Compiler) compiler = compiler_open("22", NULL);
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+    while (programs->len < 4) {
+        g_ptr_array_add(
+            programs,
+            program_parse("define i1 @f(i1 %a, i1 %b) {\n"
+                          "  %v = call i1 @llvm.smul.fix.sat.i1(i1 %a, i1 %b, i32 0)\n  ret i1 %v\n}\n"
+                          "declare i1 @llvm.smul.fix.sat.i1(i1, i1, i32)\n"));
+    }
+    for (guint limit = 0; limit <= 2; limit += 2) {
+        unsigned count = 0;
+        batch_compile(&(BatchPlan){{compiler, nvptx, {100, 2048}}, 1, count_hang, &count, .max_hangs = limit},
+                      programs);
+        g_assert_cmpuint(count, ==, limit ? limit : programs->len);
+    }
+}
+
 /* A failure that a fresh child does not repeat is kept, and marked. */
 static void test_flaky(void)
 {
@@ -121,6 +147,7 @@ int main(int argc, char **argv)
     g_test_add_func("/identity", test_identity);
     g_test_add_func("/reducer", test_reducer_properties);
     g_test_add_func("/broken-user", test_broken_user);
+    g_test_add_func("/hangs", test_batch_of_hangs);
     g_test_add_func("/flaky", test_flaky);
     return g_test_run();
 }

@@ -196,7 +196,7 @@ static bool needs_retrial(const BatchPlan *plan, const Outcome *outcome)
 static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GArray *pending, guint width,
                       GArray *deferred)
 {
-    for (guint done = 0; done < pending->len;) {
+    for (guint done = 0, hangs = 0; done < pending->len;) {
         const guint *indices = &g_array_index(pending, guint, done);
         g_auto(Merged) merged = merge(programs, indices, MIN(width, pending->len - done));
         g_autoptr(Outcome) outcome = compile(plan, &merged);
@@ -216,6 +216,10 @@ static bool run_round(const BatchPlan *plan, const GPtrArray *programs, const GA
             }
             if (!report_successes(plan, programs, &merged, outcome, suspect, deferred) ||
                 (is_settled && !plan->callback(&(BatchResult){indices[suspect], outcome}, plan->context))) {
+                return false;
+            }
+            hangs += is_settled && outcome->kind == KIND_HANG;
+            if (hangs && hangs == plan->max_hangs) {
                 return false;
             }
             done += suspect + is_settled;

@@ -21,6 +21,7 @@ typedef struct {
     BatchCallback callback;
     void *context;
     bool is_screening; /* results are hints: nothing is compiled twice to make sure of one */
+    guint max_hangs;   /* after so many programs have hung, the rest get no result; 0 for no limit */
 } BatchPlan;
 
 /* A callback whose context is an array of Outcome, as long as the programs: it puts a copy of each failure

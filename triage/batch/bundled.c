@@ -162,9 +162,9 @@ static void compile_bundled(Bundling *bundling, GArray *indices)
     bundling->inputs = inputs;
     bundling->left = g_array_set_size(indices, 0);
     const BatchPlan *stage = &bundling->batch;
-    batch_compile(
-        &(BatchPlan){stage->request, BUNDLES_PER_MODULE, report_bundle, bundling, stage->is_screening},
-        programs);
+    batch_compile(&(BatchPlan){stage->request, BUNDLES_PER_MODULE, report_bundle, bundling,
+                               stage->is_screening, stage->max_hangs},
+                  programs);
 }
 
 /*
