@@ -116,12 +116,22 @@ static int count_alike(Backlog *backlog, const Failure *failure, int step)
     return count;
 }
 
-/* The less a program asks for, the surer it is that the back end loops on it and is not merely slow. */
-static int lightest_first(const void *a, const void *b, void *context)
+/*
+ * The less a program asks for, the surer it is that the back end loops on it and is not merely slow. A
+ * target's intrinsic comes last, since it is judged by trying other CPUs, on which it mostly hangs too.
+ */
+static int lateness_of_hang(const Failure *failure)
+{
+    const Instruction *lone = failure_lone_instruction(failure);
+    return lone && target_owns_intrinsic(&failure->request.target, lone->operation)
+               ? G_MAXINT
+               : (int)bundle_weigh(failure->program);
+}
+
+static int compare_hangs(const void *a, const void *b, void *context)
 {
     (void)context;
-    return (int)bundle_weigh(((const Waiting *)a)->failure->program) -
-           (int)bundle_weigh(((const Waiting *)b)->failure->program);
+    return lateness_of_hang(((const Waiting *)a)->failure) - lateness_of_hang(((const Waiting *)b)->failure);
 }
 
 void backlog_add(Backlog *backlog, const RunConfig *config, Failure *failure)
@@ -136,7 +146,7 @@ void backlog_add(Backlog *backlog, const RunConfig *config, Failure *failure)
     }
     Waiting *waiting = g_memdup2(&(Waiting){*config, failure}, sizeof(Waiting));
     if (failure->outcome->kind == KIND_HANG) {
-        g_queue_insert_sorted(queue, waiting, lightest_first, NULL);
+        g_queue_insert_sorted(queue, waiting, compare_hangs, NULL);
         return;
     }
     bool goes_first = failure->outcome->kind == KIND_WRONG_CODE && queue == &backlog->queues[RANK_NEW];

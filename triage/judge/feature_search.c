@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+enum {
+    MAX_HANGS =
+        4, /* among hundreds of features, each of which would use up the time limit; CPUs are tried next */
+};
+
 typedef struct {
     Request request;
     const Backend *backend;
@@ -32,12 +37,17 @@ static void search_clear(Search *search)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
-static bool compiles(const Search *search, const Target *target)
+static FailureKind try_on(const Search *search, const Target *target)
 {
     Request request = search->request;
     request.target = *target;
     g_autoptr(Outcome) outcome = oracle_ask(&request, search->ir);
-    return outcome->kind == KIND_OK || oracle_gave_no_answer(outcome);
+    return oracle_gave_no_answer(outcome) ? KIND_OK : outcome->kind;
+}
+
+static bool compiles(const Search *search, const Target *target)
+{
+    return try_on(search, target) == KIND_OK;
 }
 
 /* Adds features, in the place of those that start with `replaced` if that is given. */
@@ -207,11 +217,14 @@ static bool find_features(const Search *search, Target *found)
         }
     }
     /* A GPU's features describe the hardware: adding one gives code that no chip runs. */
-    for (char **added = known; !search->backend->is_gpu && *added; added++) {
+    unsigned hangs = 0;
+    for (char **added = known; !search->backend->is_gpu && *added && hangs < MAX_HANGS; added++) {
         *found = with_features(&search->request.target, *added, NULL);
-        if (is_worth_adding(*added) && compiles(search, found)) {
+        FailureKind kind = is_worth_adding(*added) ? try_on(search, found) : KIND_INVALID;
+        if (kind == KIND_OK) {
             return true;
         }
+        hangs += kind == KIND_HANG;
     }
     return false;
 }

@@ -271,6 +271,13 @@ static void judge_target_intrinsic(const Judgement *judgement, const Instruction
         try_needs_in_memory(judgement, call)) {
         return;
     }
+    /* On a CPU the searches below would wait out hundreds of hangs. */
+    if (judgement->failure->outcome->kind == KIND_HANG &&
+        !target_backend(&judgement->failure->request.target)->is_gpu) {
+        rule(judgement, VERDICT_BUG,
+             "It compiles on no CPU that was tried, and valid IR must not hang a back end.");
+        return;
+    }
     if (demands_are_refused(judgement->failure->outcome)) {
         rule(judgement, VERDICT_UNSUPPORTED,
              "The back end refuses it with a message of its own, on every CPU tried.");
