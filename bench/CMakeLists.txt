@@ -23,15 +23,10 @@ set_target_properties(bench-run-functions PROPERTIES OUTPUT_NAME run-functions
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
 add_executable(bench-run-gpu gpu/run.c)
-add_executable(bench-gpu-executor gpu/executor.c)
-target_link_libraries(bench-gpu-executor PRIVATE layer_base)
-foreach(name run-gpu gpu-executor)
-    # It calls the driver without its header.
-    target_compile_options(bench-${name} PRIVATE -Wno-strict-prototypes)
-    target_include_directories(bench-${name} PRIVATE ${PROJECT_SOURCE_DIR})
-    target_link_libraries(bench-${name} PRIVATE ${CMAKE_DL_LIBS} m)
-    set_target_properties(bench-${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
-endforeach()
+# It calls the driver without its header.
+target_compile_options(bench-run-gpu PRIVATE -Wno-strict-prototypes)
+target_link_libraries(bench-run-gpu PRIVATE ${CMAKE_DL_LIBS} m)
+set_target_properties(bench-run-gpu PROPERTIES OUTPUT_NAME run-gpu RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
 add_executable(bench-plugin-census plugin-census.c)
 target_link_libraries(bench-plugin-census PRIVATE layer_triage)

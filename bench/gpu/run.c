@@ -1,7 +1,7 @@
 /* run-gpu FILE.ptx NAME...: runs the kernels of Inputs/kernels.c on an NVIDIA GPU, and prints for each name
  * the worst error in ULPs, its argument, and the milliseconds that 2^32 calls take. Exits 1 if there is no
  * such GPU. */
-#include "bench/gpu/driver.h"
+#include <dlfcn.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,6 +14,19 @@ enum {
     THREADS = 256,
     ROUNDS = 3,
 };
+
+static void *driver;
+
+static void require(int status, const char *function)
+{
+    if (status) {
+        fprintf(stderr, "run-gpu: %s gives error %d\n", function, status);
+        exit(1);
+    }
+}
+
+/* Its arguments must have the types that the driver declares. */
+#define CUDA(function, ...) require(((int (*)())dlsym(driver, #function))(__VA_ARGS__), #function)
 
 /* Returns the milliseconds that it took. */
 static double launch(void *module, const char *kind, const char *name, uint64_t memory)
@@ -33,13 +46,16 @@ static double launch(void *module, const char *kind, const char *name, uint64_t 
 
 int main(int argc, char **argv)
 {
-    if (argc < 2) {
-        fprintf(stderr, "usage: run-gpu FILE.ptx NAME...\n");
-        return 2;
+    driver = dlopen("libcuda.so.1", RTLD_NOW);
+    if (argc < 2 || !driver) {
+        fprintf(stderr, "%s\n", argc < 2 ? "usage: run-gpu FILE.ptx NAME..." : dlerror());
+        return argc < 2 ? 2 : 1;
     }
-    void *module = NULL;
+    void *context = NULL, *module = NULL;
     uint64_t memory = 0;
-    driver_start();
+    CUDA(cuInit, 0);
+    CUDA(cuDevicePrimaryCtxRetain, &context, 0);
+    CUDA(cuCtxSetCurrent, context);
     CUDA(cuModuleLoad, &module, argv[1]);
     CUDA(cuMemAlloc_v2, &memory, sizeof(uint64_t));
     for (int i = 2; i < argc; i++) {
