@@ -241,10 +241,15 @@ bool outcome_same(const Outcome *a, const Outcome *b)
     return g_str_equal(first, second);
 }
 
+bool outcome_is_broken_ir(const Outcome *outcome)
+{
+    return g_str_has_prefix(outcome->signature, "Broken ");
+}
+
 char *outcome_objection(const Outcome *outcome)
 {
-    bool is_verifier = g_str_has_prefix(outcome->signature, "Broken ") ||
-                       g_str_has_prefix(outcome->signature, "Found N machine code");
+    bool is_verifier =
+        outcome_is_broken_ir(outcome) || g_str_has_prefix(outcome->signature, "Found N machine code");
     g_autofree char *line =
         is_verifier ? text_capture(outcome->log,
                                    "\\A(?!LLVM ERROR)(?:\\*\\*\\* Bad machine code: )?(.+?)(?: \\*\\*\\*)?$")

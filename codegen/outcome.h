@@ -77,3 +77,5 @@ char *outcome_objection(const Outcome *outcome);
 char *outcome_symptom(const Outcome *outcome);
 bool outcome_same(const Outcome *a, const Outcome *b);
 const char *outcome_text(const Outcome *outcome);
+/* Whether the IR verifier has objected to what a pass left. */
+bool outcome_is_broken_ir(const Outcome *outcome);

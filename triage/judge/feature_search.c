@@ -6,9 +6,9 @@
 
 #include <string.h>
 
+/* Each of hundreds of features might use up the time limit. After so many have, the CPUs are tried. */
 enum {
-    MAX_HANGS =
-        4, /* among hundreds of features, each of which would use up the time limit; CPUs are tried next */
+    MAX_HANGS = 4
 };
 
 typedef struct {

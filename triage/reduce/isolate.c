@@ -44,13 +44,6 @@ static int compare_suspects(const void *a, const void *b)
     return ((const Suspect *)b)->suspicion - ((const Suspect *)a)->suspicion;
 }
 
-/* The verifier objects to whatever uses the broken value, so the operation may have passed with other users.
- */
-static bool is_broken_ir(const Outcome *outcome)
-{
-    return g_str_has_prefix(outcome->signature, "Broken ");
-}
-
 static GArray *list_suspects(const Failure *failure, const Steering *steering)
 {
     GArray *suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
@@ -64,7 +57,7 @@ static GArray *list_suspects(const Failure *failure, const Steering *steering)
         unsigned familiarity = steering_familiarity(steering, at.instruction);
         if ((!named || g_str_equal(named, at.function->name)) && instruction_stands_alone(at.instruction) &&
             (needs_inputs ? !text_has_word("load store getelementptr alloca call", at.instruction->operation)
-                          : familiarity < FAMILIAR || is_broken_ir(failure->outcome)) &&
+                          : familiarity < FAMILIAR || outcome_is_broken_ir(failure->outcome)) &&
             g_hash_table_add(shapes, instruction_shape(at.instruction))) {
             Suspect suspect = {at.function, at.instruction,
                                suspicion_of(at.instruction, failure->outcome) -
@@ -80,8 +73,9 @@ static bool on_result(const BatchResult *result, void *context)
 {
     Search *search = context;
     Failure *failure = search->failure;
-    search->is_found = result->failure && (outcome_same(result->failure, failure->outcome) ||
-                                           (search->takes_any_objection && is_broken_ir(result->failure)));
+    search->is_found =
+        result->failure && (outcome_same(result->failure, failure->outcome) ||
+                            (search->takes_any_objection && outcome_is_broken_ir(result->failure)));
     if (search->is_found) {
         program_free(failure->program);
         failure->program = program_copy(search->programs->pdata[result->index]);
@@ -101,7 +95,8 @@ bool isolate_culprit(Failure *failure, const Steering *steering)
                         extract_instruction(failure->program, suspect->function, suspect->instruction,
                                             target_backend(&failure->request.target), false));
     }
-    Search search = {failure, programs, steering && is_broken_ir(failure->outcome)};
+    /* The verifier objects to whatever uses a broken value, and alone the operation has another user. */
+    Search search = {failure, programs, steering && outcome_is_broken_ir(failure->outcome)};
     /* The callback replaces the outcome that the witness is part of. */
     Request request = failure_request(failure);
     g_autoptr(json_t) witness = json_incref((json_t *)request.witness);
